@@ -1,0 +1,76 @@
+cmake_minimum_required(VERSION 3.22)
+project(pr_gpu VERSION 0.1.0 LANGUAGES CXX)
+
+option(PR_GPU_CUDA "Build the GPU backend if the CUDA toolkit is found" ON)
+option(PR_GPU_RELEASE "Carry code for all common cards, not just the one present" OFF)
+option(PR_GPU_TESTS "Build the tests" OFF)
+option(PR_GPU_WERROR "Treat warnings as errors" OFF)
+option(PR_GPU_SANITIZE "Build the host code with AddressSanitizer and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/Cuda.cmake)
+include(cmake/Flags.cmake)
+include(cmake/Dependencies.cmake)
+
+add_library(pagerank STATIC
+  src/backend/backend.cpp
+  src/cpu/backend.cpp
+  src/cpu/layout.cpp
+  src/graph/collector.cpp
+  src/graph/csc.cpp
+  src/graph/dictionary.cpp
+  src/graph/edges.cpp
+  src/graph/numbering.cpp
+  src/graph/sorting.cpp
+  src/io/dialect.cpp
+  src/io/edge_list.cpp
+  src/io/fields.cpp
+  src/io/header.cpp
+  src/io/input_file.cpp
+  src/io/line_chunks.cpp
+  src/io/lookalikes.cpp
+  src/io/output_file.cpp
+  src/io/plain_rows.cpp
+  src/io/rank_reader.cpp
+  src/io/rank_writer.cpp
+  src/reference/backend.cpp
+  src/solve/compare.cpp
+  src/solve/driver.cpp
+  src/solve/graph.cpp
+  src/solve/validate.cpp
+  src/support/memory.cpp
+  src/support/parallel.cpp
+  src/support/text.cpp)
+target_include_directories(pagerank PUBLIC include src kernels)
+target_link_libraries(pagerank PUBLIC header_libraries Threads::Threads PRIVATE OpenMP::OpenMP_CXX atomic)
+
+# The files that kernels/tuning.cuh shapes; a sweep compiles them again.
+set(tuned_kernels kernels/backend.cu kernels/card.cu kernels/layout.cu kernels/step.cu)
+if(have_cuda)
+  target_sources(pagerank PRIVATE ${tuned_kernels} kernels/build.cu kernels/order.cu kernels/totals.cu)
+else()
+  target_sources(pagerank PRIVATE kernels/absent.cpp)
+endif()
+
+# What both programs need from a command line.
+add_library(command_line STATIC src/cli/arguments.cpp src/cli/process.cpp)
+target_link_libraries(command_line PUBLIC pagerank)
+
+add_executable(pr_gpu
+  src/cli/compare.cpp
+  src/cli/main.cpp
+  src/cli/progress.cpp
+  src/cli/rank.cpp
+  src/cli/rank_options.cpp
+  src/cli/summary.cpp)
+target_compile_definitions(pr_gpu PRIVATE PR_GPU_VERSION="${PROJECT_VERSION}")
+target_link_libraries(pr_gpu PRIVATE command_line)
+install(TARGETS pr_gpu)

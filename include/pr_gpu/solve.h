@@ -1,0 +1,54 @@
+// What a solve is asked for, and what it reports.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "pr_gpu/edges.h"
+
+namespace pr_gpu {
+
+struct SolveOptions {
+  double beta = 0.85;                          // the chance of following a link
+  double tolerance = 1e-12;                    // stop when a step moves the ranks by at most this, in L1
+  std::optional<std::uint64_t> max_steps{};    // by default, enough for any run that can converge
+  std::optional<std::uint64_t> exact_steps{};  // take this many, whatever the tolerance
+
+  // Throws UsageError for a value out of range.
+  void check() const;
+};
+
+// Sums over the vector that one power step wrote.
+struct StepTotals {
+  double dead_end_mass;  // δ
+  double delta;          // Δ, the L1 distance from the vector before
+  double rank_sum;
+};
+
+using StepObserver = std::function<void(std::uint64_t step, const StepTotals&)>;
+
+enum class Stop {
+  kConverged,
+  kStepsTaken,     // exact_steps
+  kStepLimit,      // max_steps
+  kRoundingFloor,  // the tolerance is below what fp64 reaches on this graph
+  kOscillating,    // max_steps at β = 1, long after Δ stopped falling
+};
+
+struct Solution {
+  Stop stop = Stop::kStepLimit;
+  bool converged = false;  // the last Δ is within the tolerance
+  std::uint64_t steps = 0;
+  EdgeIndex edge_visits = 0;
+  StepTotals last{};
+  std::optional<double> error_bound;  // on the L1 distance to the exact ranks; none at β = 1
+};
+
+// Nodes from the highest rank down, and their ranks.
+struct Ranking {
+  Buffer<NodeId> nodes;
+  Buffer<double> ranks;
+};
+
+}  // namespace pr_gpu

@@ -1,0 +1,16 @@
+// Stands where the GPU backend does in a build without the CUDA toolkit.
+#include "gpu.h"
+
+namespace pr_gpu::gpu {
+
+constexpr const char* kReason = "this build has no CUDA support";
+
+Card open_card(int /*index*/) { throw Unfit(kReason); }
+
+std::unique_ptr<Backend> make_backend(const EdgeList& /*edges*/, const Card& /*card*/, EdgeIndex /*piece*/) {
+  throw Unfit(kReason);
+}
+
+std::string describe_build() { return "no CUDA"; }
+
+}  // namespace pr_gpu::gpu

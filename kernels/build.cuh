@@ -1,0 +1,20 @@
+#pragma once
+
+#include "pr_gpu/graph.h"
+#include "runtime.cuh"
+
+namespace pr_gpu::gpu {
+
+// The canonical graph of graph/csc.h, in device memory.
+struct DeviceCsc {
+  GraphSize size;
+  DeviceArray<EdgeIndex> offsets;
+  DeviceArray<NodeId> sources;  // the room of merged repeats is left unused at its end
+  DeviceArray<NodeId> out_degree;
+};
+
+// Deterministic. Beside its result it takes 16 bytes for each of `piece` edges, and a byte for each node if a
+// row is longer than that.
+DeviceCsc build_csc(const EdgeList& edges, EdgeIndex piece, const Stream& stream);
+
+}  // namespace pr_gpu::gpu

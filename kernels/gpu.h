@@ -1,0 +1,41 @@
+// The GPU backend, as host code sees it. No CUDA type appears here.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "backend/backend.h"
+#include "pr_gpu/error.h"
+
+namespace pr_gpu::gpu {
+
+// There is no such card, it cannot run this build's kernels, or the graph does not fit on it.
+class Unfit : public Error {
+ public:
+  explicit Unfit(const std::string& reason)
+      : Error("cannot use the GPU: " + reason + "; use --device cpu"), reason_(reason) {}
+  const char* reason() const { return reason_.what(); }
+
+ private:
+  std::runtime_error reason_;  // a string that copies without throwing
+};
+
+struct Card {
+  int index = 0;
+  std::string name;
+};
+
+// Starts CUDA on the card. Throws Unfit.
+Card open_card(int index);
+
+// Edges that the builder sorts at a time. Its workspace is 16 bytes for each: 256 MiB.
+inline constexpr EdgeIndex kBuildPiece = EdgeIndex{1} << 24;
+
+// Builds the graph on the card. Throws Unfit if there is no room to build, solve and order it.
+std::unique_ptr<Backend> make_backend(const EdgeList& edges, const Card& card, EdgeIndex piece = kBuildPiece);
+
+// For --version: "CUDA 13.0 sm_80 sm_90".
+std::string describe_build();
+
+}  // namespace pr_gpu::gpu

@@ -1,0 +1,38 @@
+#include <cub/device/device_radix_sort.cuh>
+#include <thrust/binary_search.h>
+#include <thrust/functional.h>
+#include <thrust/sequence.h>
+
+#include "algorithms.cuh"
+#include "order.cuh"
+
+namespace pr_gpu::gpu {
+
+Ranking order_ranks(const DeviceArray<double>& rank, std::size_t top, const DeviceArray<double>& key_room,
+                    const Stream& stream) {
+  if (top == 0) return {};
+  const std::size_t nodes = rank.size();
+  const DeviceArray<NodeId> id_room(2 * nodes);
+  cub::DoubleBuffer<double> keys(key_room.data(), key_room.data() + nodes);
+  cub::DoubleBuffer<NodeId> ids(id_room.data(), id_room.data() + nodes);
+  stream.copy(keys.Current(), rank.data(), nodes);
+  thrust::sequence(on(stream), ids.Current(), ids.Current() + nodes);
+  Workspace workspace;
+  workspace.run("sorting the ranks", [&](void* storage, std::size_t& bytes) {
+    return cub::DeviceRadixSort::SortPairsDescending(storage, bytes, keys, ids, nodes, 0, 64, stream);
+  });
+
+  const double* const sorted = keys.Current();
+  std::size_t leaders = nodes;
+  if (top < nodes) {
+    const double lowest = stream.read(sorted + top - 1);
+    leaders =
+        thrust::upper_bound(on(stream), sorted, sorted + nodes, lowest, thrust::greater<double>()) - sorted;
+  }
+  Ranking ranking{Buffer<NodeId>(leaders), Buffer<double>(leaders)};
+  stream.download(ranking.nodes.data(), ids.Current(), leaders);
+  stream.download(ranking.ranks.data(), sorted, leaders);
+  return ranking;
+}
+
+}  // namespace pr_gpu::gpu

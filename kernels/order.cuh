@@ -1,0 +1,15 @@
+#pragma once
+
+#include "pr_gpu/solve.h"
+#include "runtime.cuh"
+
+namespace pr_gpu::gpu {
+
+inline constexpr std::size_t kOrderingBytesPerNode = 9;
+
+// Backend::leaders, sorted on the device; only the leaders are downloaded. Deterministic. It overwrites
+// `key_room`, which holds two doubles a node, and takes kOrderingBytesPerNode more.
+Ranking order_ranks(const DeviceArray<double>& rank, std::size_t top, const DeviceArray<double>& key_room,
+                    const Stream& stream);
+
+}  // namespace pr_gpu::gpu

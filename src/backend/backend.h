@@ -1,0 +1,49 @@
+// What the driver needs from a device. A backend owns the graph and the vectors, and takes power steps; it
+// decides nothing.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "pr_gpu/graph.h"
+
+namespace pr_gpu {
+
+// ρ = 256 units of roundoff bounds the L1 error that rounding adds in one step, that of Δ included, provided
+// no term goes through more than kDeepestSum uncompensated additions. docs/method.md has the derivation.
+inline constexpr double kStepRounding = 0x1p-45;
+inline constexpr int kDeepestSum = 80;
+
+struct StepRequest {
+  double beta;
+  std::uint64_t most_steps;
+  double halt_at_delta;  // no step follows one whose Δ is at most this; negative for never
+};
+
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  const GraphSize& size() const { return size_; }
+
+  // Makes the ranks uniform.
+  virtual void reset() = 0;
+
+  // Takes at least one step, and as many more as it pays to take without looking up. Returns their totals.
+  virtual std::vector<StepTotals> advance(const StepRequest& request) = 0;
+
+  virtual Buffer<double> ranks() const = 0;
+
+  // The `top` highest ranks and all that tie with the last of them, ties in any order. By default it sorts
+  // ranks() on the host. It may use the other vectors as workspace, so the next step needs a reset().
+  virtual Ranking leaders(std::size_t top);
+
+ protected:
+  GraphSize size_;
+};
+
+}  // namespace pr_gpu

@@ -1,0 +1,122 @@
+#include "cli/arguments.h"
+
+#include <cxxopts.hpp>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "pr_gpu/error.h"
+#include "support/text.h"
+
+namespace pr_gpu::cli {
+namespace {
+
+[[noreturn]] void refuse(const std::string& name, std::string_view expected, std::string_view given) {
+  throw UsageError(fmt::format("--{} must be {}, not {}", name, expected, excerpt(given)));
+}
+
+}  // namespace
+
+struct Arguments::Parsed {
+  cxxopts::Options options{""};
+  cxxopts::ParseResult result;
+};
+
+Arguments::Arguments(std::string_view command, std::span<const Option> options, int argc,
+                     const char* const* argv)
+    : parsed_(std::make_unique<Parsed>()) {
+  parsed_->options.custom_help("").set_width(100);
+  for (const Option& option : options) {
+    parsed_->options.add_options()(
+        std::string(option.names), std::string(option.help),
+        option.value.empty() ? cxxopts::value<bool>() : cxxopts::value<std::string>(),
+        std::string(option.value));
+  }
+  try {
+    parsed_->result = parsed_->options.parse(argc, argv);
+  } catch (const cxxopts::exceptions::exception& error) {
+    const std::string problem = printable(error.what());
+    throw UsageError(
+        fmt::format("{}{}; see {} --help", lower_case(problem.substr(0, 1)), problem.substr(1), command));
+  }
+}
+
+Arguments::~Arguments() = default;
+
+std::string Arguments::help() const {
+  const std::string table = parsed_->options.help({}, false);
+  return "Options:\n" + table.substr(table.find_first_not_of('\n'));
+}
+
+const std::vector<std::string>& Arguments::operands() const { return parsed_->result.unmatched(); }
+
+bool Arguments::is_set(const std::string& name) const { return parsed_->result[name].as<bool>(); }
+
+std::optional<std::string> Arguments::text(const std::string& name) const {
+  if (parsed_->result.count(name) == 0) return std::nullopt;
+  const auto& value = parsed_->result[name].as<std::string>();
+  if (value.empty() || value.starts_with("--"))
+    throw UsageError(fmt::format("--{} needs a value after it", name));
+  return value;
+}
+
+std::optional<double> Arguments::real(const std::string& name) const {
+  const std::optional<std::string> given = text(name);
+  if (!given) return std::nullopt;
+  const std::optional<double> value = parse_number<double>(*given);
+  if (!value) refuse(name, "a number such as 0.5 or 1e-9", *given);
+  return value;
+}
+
+std::optional<std::uint64_t> Arguments::whole(const std::string& name, std::uint64_t least,
+                                              std::uint64_t most) const {
+  const std::optional<std::string> given = text(name);
+  if (!given) return std::nullopt;
+  const double value = parse_number<double>(*given).value_or(NAN);
+  if (value != std::floor(value) || value < static_cast<double>(least) ||
+      value > std::min(static_cast<double>(most), 1e19)) {
+    refuse(name,
+           most == UINT64_MAX ? fmt::format("a whole number, {} or more", least)
+                              : fmt::format("a whole number from {} to {}", least, most),
+           *given);
+  }
+  return static_cast<std::uint64_t>(value);
+}
+
+std::optional<std::size_t> Arguments::position(const std::string& name,
+                                               std::span<const std::string_view> names) const {
+  const std::optional<std::string> given = text(name);
+  if (!given) return std::nullopt;
+  const auto found = std::ranges::find(names, lower_case(*given));
+  if (found == names.end()) {
+    refuse(name, fmt::format("{} or {}", fmt::join(names.first(names.size() - 1), ", "), names.back()),
+           *given);
+  }
+  return found - names.begin();
+}
+
+SolveOptions solve_options(const Arguments& arguments) {
+  SolveOptions options;
+  options.beta = arguments.real("beta").value_or(options.beta);
+  options.tolerance = arguments.real("tol").value_or(options.tolerance);
+  options.check();
+  return options;
+}
+
+DeviceOptions device_options(const Arguments& arguments) {
+  const auto named = [](Device device) { return Choice<Device>{name_of(device), device}; };
+  DeviceOptions options;
+  options.device = arguments
+                       .choice("device", {named(Device::kAuto), named(Device::kGpu), named(Device::kCpu),
+                                          named(Device::kReference)})
+                       .value_or(Device::kAuto);
+  options.gpu = static_cast<int>(arguments.whole("gpu", 0, 1023).value_or(0));
+  return options;
+}
+
+void set_threads(const Arguments& arguments) {
+  if (const auto threads = arguments.whole("threads", 1, 1024)) set_thread_count(static_cast<int>(*threads));
+}
+
+}  // namespace pr_gpu::cli

@@ -1,0 +1,159 @@
+// The main command: read, build, solve, write.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "cli/commands.h"
+#include "cli/progress.h"
+#include "cli/rank_options.h"
+#include "cli/summary.h"
+#include "io/output_file.h"
+#include "support/stopwatch.h"
+#include "support/text.h"
+
+namespace pr_gpu::cli {
+namespace {
+
+constexpr std::size_t kTableRows = 20;
+
+bool edges_are_typed(const RankOptions& options) {
+  return std::ranges::count(options.inputs, "-") > 0 && isatty(STDIN_FILENO) != 0;
+}
+
+class RankCommand {
+ public:
+  explicit RankCommand(const RankOptions& options) : options_(options), output_(options.output) {
+    if (options.stats) stats_.emplace(*options.stats);
+    if (options.trace) trace_.emplace(*options.trace);
+    run_.options = options.solve;
+  }
+
+  Status execute() {
+    Progress progress(!options_.quiet && !edges_are_typed(options_) && !(trace_ && trace_->is_terminal()));
+    LabelledEdges input = read(progress);
+    run_.seconds.read = watch_.lap();
+
+    progress.show([&] { return "building a graph of " + counted(run_.listed_edges, "edge"); });
+    std::optional<Validator> validator;
+    if (options_.validate) validator.emplace(input.edges);
+    run_.seconds.validate = watch_.lap();
+    Graph graph(std::move(input.edges), options_.device);
+    run_.size = graph.size();
+    run_.placement = graph.placement();
+    run_.seconds.build = watch_.lap();
+
+    solve(graph, progress);
+    run_.seconds.solve = watch_.lap();
+    if (validator) validate(*validator, graph, progress);
+
+    const bool reader_stayed = write(graph, input.labels, progress);
+    run_.seconds.write = watch_.lap();
+    if (stats_) stats_->write(stats_json(run_));
+    output_.commit();
+    if (stats_) stats_->commit();
+    if (trace_) trace_->commit();
+
+    progress.stop();
+    if (!options_.quiet && reader_stayed) print_notice(summary(run_));
+    const std::optional<std::string> shortfall = why_not_converged(run_);
+    if (shortfall) print_notice("pr_gpu: " + *shortfall + "\n");
+    return shortfall ? Status::kNotConverged : Status::kDone;
+  }
+
+ private:
+  // CUDA starts meanwhile, as soon as the graph is known to be large enough for it.
+  LabelledEdges read(Progress& progress) {
+    const auto watch_gpu = [&](EdgeIndex edges) {
+      if (!gpu_started_.valid() && wants_gpu(options_.device, edges))
+        gpu_started_ = start_gpu(options_.device);
+      // A GPU that was asked for and is not there ends the run at once.
+      if (options_.device.device == Device::kGpu &&
+          gpu_started_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+        gpu_started_.get();
+      }
+    };
+    watch_gpu(0);
+    progress.show([] { return "reading"; });
+    Input input = read_edge_lists(options_.inputs, [&](std::uint64_t bytes, EdgeIndex edges) {
+      progress.show([&] { return fmt::format("reading: {}, {}", byte_size(bytes), counted(edges, "edge")); });
+      watch_gpu(edges);
+    });
+    run_.files = std::move(input.files);
+    run_.listed_edges = input.graph.edges.size();
+    return std::move(input.graph);
+  }
+
+  void solve(Graph& graph, Progress& progress) {
+    write_trace("step\tdead_end_mass\tdelta\trank_sum\n");
+    run_.solution = graph.solve(options_.solve, [&](std::uint64_t step, const StepTotals& totals) {
+      progress.show([&] { return fmt::format("solving: step {}, Δ = {:.1e}", step, totals.delta); });
+      if (!trace_) return;
+      write_trace(fmt::format("{}\t{}\t{}\t{}\n", step, totals.dead_end_mass, totals.delta, totals.rank_sum));
+    });
+  }
+
+  void write_trace(std::string_view text) {
+    try {
+      if (trace_) trace_->write(text);
+    } catch (const ClosedPipe&) {
+      trace_.reset();  // the ranks are still wanted
+    }
+  }
+
+  void validate(Validator& validator, const Graph& graph, Progress& progress) {
+    const Validation result = validator.check(
+        options_.solve, run_.solution, graph.ranks(), [&](std::uint64_t step, const StepTotals&) {
+          progress.show([&] { return fmt::format("validating: step {}", step); });
+        });
+    run_.validation = result;
+    run_.seconds.validate += watch_.lap();
+    if (result.passed()) return;
+    progress.stop();
+    if (!options_.quiet) print_notice(summary(run_));
+    throw CheckError(
+        fmt::format("the ranks are {:.3g} from the reference's in L1, past the limit of {:.3g}, and were "
+                    "not written; try another --device",
+                    result.l1, result.limit));
+  }
+
+  // False if the pipe was closed before the end.
+  bool write(Graph& graph, const Labels& labels, Progress& progress) {
+    const bool as_table = output_.is_terminal() && !options_.format;
+    progress.show([&] { return "ordering " + counted(labels.size(), "rank"); });
+    const Ranking ranking =
+        graph.ranking(labels, options_.top.value_or(as_table ? kTableRows : labels.size()));
+    progress.show([&] { return "writing " + counted(ranking.nodes.size(), "rank"); });
+    // What goes down a pipe may come back to the terminal.
+    if (options_.output == "-" || output_.is_terminal()) progress.stop();
+    try {
+      if (as_table) {
+        output_.write(rank_table(ranking, labels));
+      } else {
+        write_ranks(ranking, labels, run_.solution, options_.format.value_or(Format::kTsv),
+                    [&](std::string_view text) { output_.write(text); });
+      }
+    } catch (const ClosedPipe&) {
+      return false;
+    }
+    return true;
+  }
+
+  const RankOptions& options_;
+  OutputFile output_;
+  std::optional<OutputFile> stats_;
+  std::optional<OutputFile> trace_;
+  std::shared_future<void> gpu_started_;
+  Run run_;
+  Stopwatch watch_;
+};
+
+}  // namespace
+
+Status rank(int argc, const char* const* argv) {
+  const std::optional<RankOptions> options = parse_rank_options(argc, argv);
+  return options ? RankCommand(*options).execute() : Status::kDone;
+}
+
+}  // namespace pr_gpu::cli

@@ -1,0 +1,29 @@
+// What the main command was asked to do.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pr_gpu/graph.h"
+#include "pr_gpu/ranks.h"
+
+namespace pr_gpu::cli {
+
+struct RankOptions {
+  std::vector<std::string> inputs;
+  SolveOptions solve;
+  DeviceOptions device;
+  bool validate = false;
+  bool quiet = false;
+  std::optional<std::size_t> top;
+  std::string output;
+  std::optional<Format> format;  // without one it is TSV, or a table on a terminal
+  std::optional<std::string> stats;
+  std::optional<std::string> trace;
+};
+
+// Returns nothing if the answer was the help or the version, which it has printed.
+std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv);
+
+}  // namespace pr_gpu::cli

@@ -1,0 +1,142 @@
+#include "cli/summary.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/text.h"
+
+namespace pr_gpu::cli {
+namespace {
+
+constexpr std::size_t kFilesShown = 3;
+
+std::string describe(const FileReport& file) {
+  if (file.first_source.empty()) return file.name + ": no edges";
+  std::string text = fmt::format("{}: directed edge list, separated by {}", file.name, file.separator);
+  if (file.has_header) text += ", with a header";
+  if (file.comments > 0) text += ", " + counted(file.comments, "comment line");
+  if (file.has_further_columns) text += ", further columns ignored";
+  return text + fmt::format("; first edge {} -> {}", excerpt(file.first_source), excerpt(file.first_target));
+}
+
+std::string describe(const Placement& placement) {
+  if (placement.device == Device::kGpu) return "gpu, " + placement.card;
+  if (placement.device == Device::kReference) return "reference, 1 thread";
+  return "cpu, " + counted(thread_count(), "thread") +
+         (placement.why_not_gpu.empty() ? "" : "; " + placement.why_not_gpu);
+}
+
+// A bound stays one when it is shortened.
+std::string rounded_up(double bound) {
+  const double unit = std::pow(10.0, std::floor(std::log10(bound)) - 2);
+  return fmt::format("{:.3g}", std::ceil(bound / unit) * unit);
+}
+
+std::string describe(const Solution& solution) {
+  const std::string_view outcome = solution.stop == Stop::kConverged    ? "converged after"
+                                   : solution.stop == Stop::kStepsTaken ? "took"
+                                                                        : "not converged after";
+  return fmt::format("{} {}; Δ = {:.3g}, {}", outcome, counted(solution.steps, "power step"),
+                     solution.last.delta,
+                     solution.error_bound ? "L1 error bound " + rounded_up(*solution.error_bound)
+                                          : "no error bound at β = 1");
+}
+
+std::string duration(double seconds) {
+  return seconds < 0.9995 ? fmt::format("{:.{}f} ms", seconds * 1e3, seconds < 0.01 ? 1 : 0)
+                          : fmt::format("{:.2f} s", seconds);
+}
+
+}  // namespace
+
+std::string summary(const Run& run) {
+  std::string text;
+  const auto line = [&](std::string_view topic, const std::string& content) {
+    text += fmt::format("{:<9} {}\n", topic, content);
+  };
+  const std::size_t shown = std::min(run.files.size(), kFilesShown);
+  for (std::size_t file = 0; file < shown; ++file) line("read", describe(run.files[file]));
+  if (shown < run.files.size()) line("read", counted(run.files.size() - shown, "more file"));
+  line("graph",
+       fmt::format("{}, {} ({} merged), {}", counted(run.size.nodes, "node"), counted(run.size.edges, "edge"),
+                   counted(run.listed_edges - run.size.edges, "repeat"),
+                   counted(run.size.dead_ends, "dead end")));
+  line("device", describe(run.placement));
+  line("solve", describe(run.solution));
+  if (run.validation) {
+    line("validate",
+         fmt::format("{} against the reference: L1 difference {:.3g} (limit {:.3g}), largest {:.3g}",
+                     run.validation->passed() ? "passed" : "FAILED", run.validation->l1,
+                     run.validation->limit, run.validation->largest));
+  }
+  const Run::Seconds& seconds = run.seconds;
+  line("time", fmt::format("read {}, build {}, solve {}, {}write {}", duration(seconds.read),
+                           duration(seconds.build), duration(seconds.solve),
+                           run.validation ? "validate " + duration(seconds.validate) + ", " : "",
+                           duration(seconds.write)));
+  return text;
+}
+
+std::optional<std::string> why_not_converged(const Run& run) {
+  const std::string steps = counted(run.solution.steps, "step");
+  const double delta = run.solution.last.delta;
+  const double tolerance = run.options.tolerance;
+  if (run.solution.stop == Stop::kStepLimit) {
+    return fmt::format("not converged: Δ is {:.3g} after {}, above --tol {}; raise --max-iter", delta, steps,
+                       tolerance);
+  }
+  if (run.solution.stop == Stop::kRoundingFloor) {
+    return fmt::format(
+        "not converged: fp64 rounding keeps Δ near {:.2g} on this graph, so --tol {} cannot be "
+        "reached; raise it",
+        delta, tolerance);
+  }
+  if (run.solution.stop == Stop::kOscillating) {
+    return fmt::format(
+        "not converged: the ranks oscillate, with Δ still {:.3g} after {}; use a --beta below 1", delta,
+        steps);
+  }
+  return std::nullopt;
+}
+
+std::string stats_json(const Run& run) {
+  using Json = nlohmann::ordered_json;
+  const Solution& solution = run.solution;
+  const Json stats = {
+      {"nodes", run.size.nodes},
+      {"edges", run.size.edges},
+      {"dead_ends", run.size.dead_ends},
+      {"device", name_of(run.placement.device)},
+      {"method", "power"},
+      {"iterations", solution.steps},
+      {"edge_visits", solution.edge_visits},
+      {"delta", solution.last.delta},
+      {"error_bound", solution.error_bound ? Json(*solution.error_bound) : Json()},
+      {"seconds",
+       {{"read", run.seconds.read},
+        {"build", run.seconds.build},
+        {"solve", run.seconds.solve},
+        {"write", run.seconds.write}}},
+  };
+  return stats.dump(2) + '\n';
+}
+
+std::string rank_table(const Ranking& ranking, const Labels& labels) {
+  const std::size_t rows = ranking.nodes.size();
+  const std::size_t width = fmt::formatted_size("{}", rows);
+  std::string text = fmt::format("{:>{}}  {:<14}  label\n", "#", width, "rank");
+  for (std::size_t row = 0; row < rows; ++row) {
+    text += fmt::format("{:>{}}  {:.12f}  {}\n", row + 1, width, ranking.ranks[row],
+                        printable(labels[ranking.nodes[row]]));
+  }
+  if (rows < labels.size()) {
+    text += fmt::format("The top {} of {}. For all of them, use -o FILE or --format tsv, without --top.\n",
+                        rows, counted(labels.size(), "node"));
+  }
+  return text;
+}
+
+}  // namespace pr_gpu::cli

@@ -1,0 +1,44 @@
+// A run, told to a person and to a script.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pr_gpu/graph.h"
+#include "pr_gpu/read.h"
+#include "pr_gpu/validate.h"
+
+namespace pr_gpu::cli {
+
+struct Run {
+  struct Seconds {
+    double read = 0;
+    double build = 0;
+    double solve = 0;
+    double validate = 0;
+    double write = 0;
+  };
+
+  std::vector<FileReport> files;
+  EdgeIndex listed_edges = 0;
+  GraphSize size;
+  Placement placement;
+  SolveOptions options;
+  Solution solution;
+  std::optional<Validation> validation;
+  Seconds seconds;
+};
+
+// A few lines for standard error.
+std::string summary(const Run& run);
+
+// One sentence, or nothing if the run ended as it was asked to.
+std::optional<std::string> why_not_converged(const Run& run);
+
+std::string stats_json(const Run& run);
+
+// For a terminal.
+std::string rank_table(const Ranking& ranking, const Labels& labels);
+
+}  // namespace pr_gpu::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "backend/backend.h"
+
+namespace pr_gpu::cpu {
+
+// The threaded backend. Its results do not depend on the number of threads.
+std::unique_ptr<Backend> make_backend(EdgeList edges);
+
+}  // namespace pr_gpu::cpu

@@ -1,0 +1,107 @@
+#include "graph/numbering.h"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <charconv>
+
+#include "pr_gpu/error.h"
+#include "support/parallel.h"
+#include "support/text.h"
+
+namespace pr_gpu {
+namespace {
+
+// One bit for each value. A node's number is the count of set bits before its own.
+class ValueSet {
+ public:
+  ValueSet(const EdgeList& edges, std::uint32_t largest)
+      : bits_(largest / 64 + 1, 0), set_before_(bits_.size()) {
+    parallel_for(edges.runs.size(), [&](std::size_t run) {
+      for (const Edge edge : edges.runs[run]) {
+        insert(edge.source);
+        insert(edge.target);
+      }
+    });
+    for (std::size_t word = 0; word < bits_.size(); ++word) {
+      set_before_[word] = static_cast<NodeId>(size_);
+      size_ += std::popcount(bits_[word]);
+    }
+  }
+
+  std::uint64_t size() const { return size_; }
+
+  // How many members are smaller.
+  NodeId position(std::uint32_t value) const {
+    return set_before_[value / 64] + std::popcount(bits_[value / 64] & (bit(value) - 1));
+  }
+
+  bool contains(std::uint32_t value) const { return (bits_[value / 64] & bit(value)) != 0; }
+
+ private:
+  static std::uint64_t bit(std::uint32_t value) { return std::uint64_t{1} << (value % 64); }
+
+  void insert(std::uint32_t value) {
+    const std::atomic_ref word(bits_[value / 64]);
+    if ((word.load(std::memory_order_relaxed) & bit(value)) == 0) {
+      word.fetch_or(bit(value), std::memory_order_relaxed);
+    }
+  }
+
+  Buffer<std::uint64_t> bits_;
+  Buffer<NodeId> set_before_;
+  std::uint64_t size_ = 0;
+};
+
+// The bytes that the members below the value at `position` take in decimal: a digit each, and one more for
+// each power of ten that they reach.
+std::uint64_t text_before(const ValueSet& values, std::uint64_t position, std::uint64_t value) {
+  std::uint64_t bytes = position;
+  for (std::uint64_t power = 10; power < value; power *= 10) {
+    bytes += position - values.position(static_cast<std::uint32_t>(power));
+  }
+  return bytes;
+}
+
+Labels spell(const ValueSet& values, std::uint64_t past_largest) {
+  Labels labels;
+  labels.starts.resize(values.size() + 1);
+  labels.text.resize(text_before(values, values.size(), past_largest));
+  char* const text = labels.text.data();
+  parallel_ranges(past_largest, [&](std::size_t begin, std::size_t end) {
+    std::size_t node = values.position(static_cast<std::uint32_t>(begin));
+    char* at = text + text_before(values, node, begin);
+    for (std::size_t value = begin; value < end; ++value) {
+      if (!values.contains(static_cast<std::uint32_t>(value))) continue;
+      at = std::to_chars(at, text + labels.text.size(), value).ptr;
+      labels.starts[++node] = at - text;
+    }
+  });
+  return labels;
+}
+
+}  // namespace
+
+std::optional<std::uint64_t> whole_number(std::string_view label) {
+  if (label.size() > 19 || (label.size() > 1 && label[0] == '0')) return std::nullopt;
+  return parse_number<std::uint64_t>(label);
+}
+
+void check_node_count(std::uint64_t nodes) {
+  if (nodes > kMaxNodes) throw Error("the graph has more than the limit of " + counted(kMaxNodes, "node"));
+}
+
+Labels number_by_value(EdgeList& edges, std::uint32_t largest) {
+  const ValueSet values(edges, largest);
+  const std::uint64_t past_largest = std::uint64_t{largest} + 1;
+  check_node_count(values.size());
+  edges.nodes = static_cast<NodeId>(values.size());
+  if (values.size() < past_largest) {
+    parallel_for(edges.runs.size(), [&](std::size_t run) {
+      for (Edge& edge : edges.runs[run]) edge = {values.position(edge.source), values.position(edge.target)};
+    });
+  }
+  return spell(values, past_largest);
+}
+
+}  // namespace pr_gpu

@@ -1,0 +1,109 @@
+#include "io/header.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <string>
+#include <vector>
+
+#include "io/line_chunks.h"
+#include "support/text.h"
+
+namespace pr_gpu {
+namespace {
+
+constexpr std::size_t kMostTitleRows = 8;
+constexpr std::size_t kConvincingRows = 8;
+
+// The first that a header has is taken. A crawler's export has a Destination, and a Target that is HTML's.
+constexpr std::array<std::string_view, 5> kSourceNames = {"source", "src", "from", "origin", "citing"};
+constexpr std::array<std::string_view, 7> kTargetNames = {"destination", "target", "dest", "dst",
+                                                          "tgt",         "to",     "cited"};
+
+// "From_Node ID" is "from".
+std::string column_name(const Field& field) {
+  std::string name = lower_case(field.raw);
+  std::erase_if(name, [](unsigned char c) { return std::isalnum(c) == 0 && c < 0x80; });
+  for (const std::string_view noun : {"id", "node", "vertex", "page", "url", "name"}) {
+    if (name.ends_with(noun)) name.resize(name.size() - noun.size());
+  }
+  return name;
+}
+
+std::optional<std::size_t> find_column(const Row& row, std::span<const std::string_view> names) {
+  for (const std::string_view name : names) {
+    const auto field = std::ranges::find(row.fields, name, column_name);
+    if (field != row.fields.end()) return field - row.fields.begin();
+  }
+  return std::nullopt;
+}
+
+bool is_word(const Field& field) {
+  return std::ranges::any_of(field.raw, [](unsigned char c) { return std::isalpha(c) != 0 || c >= 0x80; }) &&
+         !parse_number<double>(field.raw);
+}
+
+class Sample {
+ public:
+  Sample(std::span<const std::string_view> lines, Separator separator) : lines_(lines), rows_(lines.size()) {
+    for (std::size_t i = 0; i < lines.size(); ++i) rows_[i].split(trimmed(lines[i]), separator);
+  }
+
+  std::optional<Header> named_header(std::size_t index) const {
+    const Row& row = rows_[index];
+    const std::optional<std::size_t> source = find_column(row, kSourceNames);
+    const std::optional<std::size_t> target = find_column(row, kTargetNames);
+    if (!source || !target) return std::nullopt;
+    const bool are_labels = any_other_row(index, [&](const Row& other) {
+      return std::ranges::any_of(std::array{*source, *target}, [&](std::size_t column) {
+        return column < other.fields.size() && (other.fields[column].raw == row.fields[*source].raw ||
+                                                other.fields[column].raw == row.fields[*target].raw);
+      });
+    });
+    if (are_labels) return std::nullopt;
+    for (std::size_t title = 0; title < index; ++title) {
+      if (rows_[title].fields.size() < 2) continue;
+      throw BadLine{lines_[title], "stands above the header; put # before it if it is a title"};
+    }
+    return Header{index, row.fields.size(), *source, *target};
+  }
+
+  std::optional<Header> words_above_numbers() const {
+    const Row& first = rows_[0];
+    if (first.fields.size() < 2 || !is_word(first.fields[0]) || !is_word(first.fields[1]))
+      return std::nullopt;
+    const auto has_text = [](const Row& row) {
+      return row.fields.size() >= 2 &&
+             !(all_digits(row.fields[0].unquoted()) && all_digits(row.fields[1].unquoted()));
+    };
+    if (any_other_row(0, has_text) || !any_other_row(0, [](const Row&) { return true; })) return std::nullopt;
+    if (rows_.size() > kConvincingRows) return Header{0, first.fields.size()};
+    throw BadLine{lines_[0],
+                  "may be a header or an edge; put # before a header, or move an edge further down"};
+  }
+
+ private:
+  // Files that were joined repeat their header.
+  template <class Test>
+  bool any_other_row(std::size_t index, Test test) const {
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      if (trimmed(lines_[i]) != trimmed(lines_[index]) && test(rows_[i])) return true;
+    }
+    return false;
+  }
+
+  std::span<const std::string_view> lines_;
+  std::vector<Row> rows_;
+};
+
+}  // namespace
+
+std::optional<Header> find_header(std::span<const std::string_view> sample, Separator separator) {
+  const Sample rows(sample, separator);
+  for (std::size_t index = 0; index < std::min(sample.size(), kMostTitleRows + 1); ++index) {
+    if (const std::optional<Header> header = rows.named_header(index)) return header;
+  }
+  return rows.words_above_numbers();
+}
+
+}  // namespace pr_gpu

@@ -1,0 +1,59 @@
+#include "io/input_file.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "pr_gpu/error.h"
+#include "support/text.h"
+
+namespace pr_gpu {
+
+InputFile::InputFile(const std::string& path)
+    : name_(path == "-" ? "standard input" : printable(path)),
+      descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (descriptor_ < 0) throw Error(system_failure("open", name_));
+  struct stat status {};
+  fstat(descriptor_, &status);
+  if (S_ISREG(status.st_mode)) start_ = lseek(descriptor_, 0, SEEK_CUR);
+  // The default of 64 KiB makes a decompressor wait for every parse.
+  if (S_ISFIFO(status.st_mode)) fcntl(descriptor_, F_SETPIPE_SZ, 1 << 20);
+}
+
+InputFile::~InputFile() { close(descriptor_); }
+
+std::size_t InputFile::read(std::uint64_t offset, std::span<char> room) const {
+  std::size_t filled = 0;
+  while (filled < room.size()) {
+    const std::span<char> rest = room.subspan(filled);
+    const ssize_t got = random_access() ? pread(descriptor_, rest.data(), rest.size(),
+                                                start_ + static_cast<off_t>(offset + filled))
+                                        : ::read(descriptor_, rest.data(), rest.size());
+    if (got == 0) break;
+    if (got > 0) {
+      filled += got;
+    } else if (errno == EAGAIN) {
+      pollfd readable{descriptor_, POLLIN, 0};
+      poll(&readable, 1, -1);
+    } else if (errno != EINTR) {
+      throw Error(system_failure("read", name_));
+    }
+  }
+  return filled;
+}
+
+Buffer<char> InputFile::read_all() const {
+  Buffer<char> bytes;
+  std::size_t filled = 0;
+  while (filled == bytes.size()) {
+    bytes.resize(2 * filled + (1 << 16));
+    filled += read(filled, std::span(bytes).subspan(filled));
+  }
+  bytes.resize(filled);
+  return bytes;
+}
+
+}  // namespace pr_gpu

@@ -1,0 +1,109 @@
+#include <fmt/compile.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <array>
+
+#include "io/label_spelling.h"
+#include "pr_gpu/error.h"
+#include "pr_gpu/ranks.h"
+#include "support/arithmetic.h"
+#include "support/parallel.h"
+
+namespace pr_gpu {
+namespace {
+
+constexpr std::size_t kRowsPerTask = 1 << 14;
+
+void append_csv_label(std::string_view label, std::string& text) {
+  // A reader would drop blanks at the ends, and one set up for semicolons or tabs would cut there.
+  const bool quote = label.find_first_of(",;\"\t\r\n") != std::string_view::npos || label.starts_with(' ') ||
+                     label.ends_with(' ');
+  if (quote) text += '"';
+  if (needs_formula_guard(label)) text += '\'';
+  for (const char c : label) text.append(c == '"' ? 2 : 1, c);
+  if (quote) text += '"';
+}
+
+void append_json_label(std::string_view label, std::string& text) {
+  if (std::ranges::all_of(label, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
+    text.append(1, '"').append(label).append(1, '"');
+    return;
+  }
+  try {
+    text += nlohmann::json(label).dump();
+  } catch (const nlohmann::json::type_error&) {
+    throw Error("the label " + excerpt(label) + " is not UTF-8, which JSON needs; use --format tsv or csv");
+  }
+}
+
+// Ties are common, and come together.
+class RankSpeller {
+ public:
+  std::string_view operator()(double rank) {
+    if (rank != rank_) size_ = fmt::format_to(digits_.data(), FMT_COMPILE("{}"), rank) - digits_.data();
+    rank_ = rank;
+    return {digits_.data(), size_};
+  }
+
+ private:
+  double rank_ = -1;
+  std::array<char, 32> digits_{};
+  std::size_t size_ = 0;
+};
+
+void append_rows(const Ranking& ranking, const Labels& labels, Format format, std::size_t begin,
+                 std::size_t end, std::string& text) {
+  constexpr std::size_t kAhead = 8;  // the labels are read in no order
+  RankSpeller spell;
+  for (std::size_t row = begin; row < end; ++row) {
+    if (row + 2 * kAhead < end) __builtin_prefetch(&labels.starts[ranking.nodes[row + 2 * kAhead]]);
+    if (row + kAhead < end) __builtin_prefetch(labels[ranking.nodes[row + kAhead]].data());
+    const std::string_view label = labels[ranking.nodes[row]];
+    if (format == Format::kJson) {
+      text += row == 0 ? "\n    " : ",\n    ";
+      append_json_label(label, text);
+      text += ": ";
+    } else if (format == Format::kCsv) {
+      append_csv_label(label, text);
+      text += ',';
+    } else {
+      append_tsv_label(label, text);
+      text += '\t';
+    }
+    text += spell(ranking.ranks[row]);
+    if (format != Format::kJson) text += '\n';
+  }
+}
+
+std::string json_ending(const Solution& solution) {
+  return fmt::format(
+      "\n  }},\n  \"converged\": {},\n  \"iterations\": {},\n  \"delta\": {},\n  \"rank_sum\": {},\n"
+      "  \"error_bound\": {}\n}}\n",
+      solution.converged, solution.steps, solution.last.delta, solution.last.rank_sum,
+      solution.error_bound ? fmt::to_string(*solution.error_bound) : "null");
+}
+
+}  // namespace
+
+void write_ranks(const Ranking& ranking, const Labels& labels, const Solution& solution, Format format,
+                 const TextSink& sink) {
+  const std::size_t rows = ranking.nodes.size();
+  const std::string_view opening = format == Format::kJson  ? "{\n  \"rank\": {"
+                                   : format == Format::kCsv ? "label,rank\n"
+                                                            : "";
+  PerThread<std::string> texts;
+  parallel_in_order(
+      std::max<std::size_t>(ceil_div(rows, kRowsPerTask), 1),
+      [&](std::size_t task) {
+        std::string& text = texts.local();
+        text = task == 0 ? opening : "";
+        append_rows(ranking, labels, format, task * kRowsPerTask, std::min(rows, (task + 1) * kRowsPerTask),
+                    text);
+      },
+      [&](std::size_t) { sink(texts.local()); });
+  if (format == Format::kJson) sink(json_ending(solution));
+}
+
+}  // namespace pr_gpu

@@ -1,0 +1,116 @@
+#include "solve/driver.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "pr_gpu/error.h"
+
+namespace pr_gpu {
+namespace {
+
+constexpr std::uint64_t kUndampedStepLimit = 10'000;
+constexpr std::uint64_t kPatience = 50;
+
+// The steps in which Δ, which falls by at least the factor β in each, falls by `factor`. For β < 1.
+std::uint64_t steps_to_shrink(double factor, double beta) {
+  if (beta == 0) return 1;
+  return static_cast<std::uint64_t>(std::clamp(std::ceil(std::log(factor) / std::log(beta)), 1.0, 1e18));
+}
+
+// Δ starts at most at 2. The rest is room for rounding to delay the last steps.
+std::uint64_t default_step_limit(const SolveOptions& options) {
+  if (options.beta == 1) return kUndampedStepLimit;
+  return steps_to_shrink(std::max(options.tolerance, 1e-30) / 16, options.beta) + 2 * kPatience;
+}
+
+// Tells when Δ has stopped falling. In exact arithmetic it never rises, and for β < 1 it always falls.
+class DeltaWatch {
+ public:
+  explicit DeltaWatch(double beta) : beta_(beta) {}
+
+  void see(double delta) {
+    idle_steps_ = delta < lowest_ ? 0 : idle_steps_ + 1;
+    lowest_ = std::min(lowest_, delta);
+    level_steps_ = delta < level_ * (1 - 1e-9) ? 0 : level_steps_ + 1;
+    if (level_steps_ == 0) level_ = delta;
+  }
+
+  // Δ is down to one step's rounding and stays there, or has not fallen in the time that must halve it.
+  bool at_rounding_floor() const {
+    if (idle_steps_ < kPatience) return false;
+    return lowest_ <= 2 * kStepRounding || (beta_ < 1 && idle_steps_ >= steps_to_shrink(0.5, beta_));
+  }
+
+  // This cannot end a run early: rank that travels down a long path keeps Δ level too, and then settles.
+  bool oscillating() const { return beta_ == 1 && level_steps_ >= 4; }
+
+ private:
+  double beta_;
+  double lowest_ = INFINITY;
+  std::uint64_t idle_steps_ = 0;  // since the lowest Δ
+  double level_ = INFINITY;
+  std::uint64_t level_steps_ = 0;  // since Δ last fell by more than its rounding
+};
+
+// A step maps the rank sum s to β·s + 1 − β. An edge that is lost or counted twice breaks that.
+void check_conservation(std::uint64_t step, double beta, double sum_before, double sum_after) {
+  const double expected = beta * sum_before + (1 - beta);
+  if (std::abs(sum_after - expected) <= 2 * kStepRounding) return;
+  throw CheckError(
+      fmt::format("step {} did not conserve the rank sum ({} instead of {}), so the ranks are wrong; try "
+                  "another --device",
+                  step, sum_after, expected));
+}
+
+}  // namespace
+
+void SolveOptions::check() const {
+  if (!(beta >= 0 && beta <= 1)) throw UsageError(fmt::format("--beta must be from 0 to 1, not {}", beta));
+  if (!std::isfinite(tolerance) || tolerance < 0) {
+    throw UsageError(fmt::format("--tol must be a finite number that is 0 or more, not {}", tolerance));
+  }
+  if (max_steps == 0U) throw UsageError("--max-iter must be 1 or more");
+  if (exact_steps == 0U) throw UsageError("--iterations must be 1 or more");
+  if (max_steps && exact_steps)
+    throw UsageError("--iterations fixes the number of steps, so leave out --max-iter");
+}
+
+Solution run_power_steps(Backend& backend, const SolveOptions& options, const StepObserver& observer) {
+  options.check();
+  const double beta = options.beta;
+  const bool fixed = options.exact_steps.has_value();
+  const std::uint64_t limit =
+      options.exact_steps.value_or(options.max_steps.value_or(default_step_limit(options)));
+
+  backend.reset();
+  Solution solution;
+  solution.last.rank_sum = 1;
+  DeltaWatch watch(beta);
+  const auto reason_to_stop = [&]() -> std::optional<Stop> {
+    if (!fixed && solution.converged) return Stop::kConverged;
+    if (!fixed && watch.at_rounding_floor()) return Stop::kRoundingFloor;
+    if (solution.steps < limit) return std::nullopt;
+    if (fixed) return Stop::kStepsTaken;
+    return watch.oscillating() ? Stop::kOscillating : Stop::kStepLimit;
+  };
+  while (!reason_to_stop()) {
+    for (const StepTotals& step :
+         backend.advance({beta, limit - solution.steps, fixed ? -1 : options.tolerance})) {
+      ++solution.steps;
+      if (observer) observer(solution.steps, step);
+      check_conservation(solution.steps, beta, solution.last.rank_sum, step.rank_sum);
+      watch.see(step.delta);
+      solution.last = step;
+      solution.converged = step.delta <= options.tolerance;
+    }
+  }
+
+  solution.stop = *reason_to_stop();
+  solution.edge_visits = solution.steps * backend.size().edges;
+  if (beta < 1) solution.error_bound = (beta * solution.last.delta + kStepRounding) / (1 - beta);
+  return solution;
+}
+
+}  // namespace pr_gpu

@@ -1,0 +1,22 @@
+#include "pr_gpu/validate.h"
+
+#include "reference/backend.h"
+#include "solve/distance.h"
+#include "solve/driver.h"
+
+namespace pr_gpu {
+
+Validator::Validator(const EdgeList& edges) : reference_(reference::make_backend(edges)) {}
+Validator::~Validator() = default;
+
+Validation Validator::check(const SolveOptions& options, const Solution& solution,
+                            std::span<const double> ranks, const StepObserver& observer) {
+  const bool bounded = solution.stop == Stop::kConverged && solution.error_bound;
+  SolveOptions same{.beta = options.beta, .tolerance = options.tolerance};
+  if (!bounded) same.exact_steps = solution.steps;
+  const Solution expected = run_power_steps(*reference_, same, observer);
+  const Distance distance = distance_between(ranks, reference_->ranks());
+  return {distance.l1, distance.largest, bounded ? *solution.error_bound + *expected.error_bound : 1e-12};
+}
+
+}  // namespace pr_gpu

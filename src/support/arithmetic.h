@@ -1,0 +1,37 @@
+// Small numeric helpers for host and device code alike.
+#pragma once
+
+#include <cstdint>
+
+#ifdef __CUDACC__
+#define PR_GPU_HOST_DEVICE __host__ __device__
+#else
+#define PR_GPU_HOST_DEVICE
+#endif
+
+namespace pr_gpu {
+
+PR_GPU_HOST_DEVICE constexpr std::uint64_t ceil_div(std::uint64_t total, std::uint64_t part) {
+  return (total + part - 1) / part;
+}
+
+// A sum that carries its rounding errors along (Knuth's two-sum), so that its error does not grow with the
+// number of terms. CarefulSum{} is zero.
+struct CarefulSum {
+  double sum;
+  double error;
+
+  PR_GPU_HOST_DEVICE void add(double term) {
+    const double next = sum + term;
+    const double taken = next - sum;
+    error += (sum - (next - taken)) + (term - taken);
+    sum = next;
+  }
+  PR_GPU_HOST_DEVICE void add(const CarefulSum& other) {
+    add(other.sum);
+    error += other.error;
+  }
+  PR_GPU_HOST_DEVICE double value() const { return sum + error; }
+};
+
+}  // namespace pr_gpu

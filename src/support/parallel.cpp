@@ -1,0 +1,65 @@
+#include "support/parallel.h"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+
+#include "pr_gpu/graph.h"
+#include "support/arithmetic.h"
+
+namespace pr_gpu {
+namespace {
+
+// An exception may not leave an OpenMP region, so the first is carried out of it.
+class FirstFailure {
+ public:
+  void run(const Task& task, std::size_t index) noexcept {
+    if (failed_.load(std::memory_order_relaxed)) return;
+    try {
+      task(index);
+    } catch (...) {
+      if (!failed_.exchange(true)) failure_ = std::current_exception();
+    }
+  }
+  void rethrow() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+void set_thread_count(int threads) { omp_set_num_threads(threads); }
+int thread_count() { return omp_in_parallel() != 0 ? 1 : omp_get_max_threads(); }
+int thread_index() { return omp_get_thread_num(); }
+
+void parallel_for(std::size_t tasks, const Task& body) {
+  FirstFailure failure;
+#pragma omp parallel for schedule(monotonic : dynamic) if (tasks > 1 && thread_count() > 1)
+  for (std::size_t task = 0; task < tasks; ++task) failure.run(body, task);
+  failure.rethrow();
+}
+
+void parallel_ranges(std::size_t size, const std::function<void(std::size_t, std::size_t)>& body) {
+  constexpr std::size_t kRange = 1 << 15;
+  parallel_for(ceil_div(size, kRange),
+               [&](std::size_t range) { body(range * kRange, std::min(size, (range + 1) * kRange)); });
+}
+
+void parallel_in_order(std::size_t tasks, const Task& produce, const Task& consume) {
+  FirstFailure failure;
+#pragma omp parallel for ordered schedule(dynamic) if (tasks > 1 && thread_count() > 1)
+  for (std::size_t task = 0; task < tasks; ++task) {
+    failure.run(produce, task);
+#pragma omp ordered
+    failure.run(consume, task);
+  }
+  failure.rethrow();
+}
+
+}  // namespace pr_gpu
