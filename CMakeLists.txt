@@ -74,3 +74,9 @@ add_executable(pr_gpu
 target_compile_definitions(pr_gpu PRIVATE PR_GPU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pr_gpu PRIVATE command_line)
 install(TARGETS pr_gpu)
+
+add_subdirectory(bench)
+if(PR_GPU_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,7 +1,6 @@
 // Owns the device's vectors, and queues batches of steps between two looks from the host.
 #include <algorithm>
 
-#include "algorithms.cuh"
 #include "gpu.h"
 #include "order.cuh"
 #include "step.cuh"
@@ -12,16 +11,6 @@ namespace pr_gpu::gpu {
 namespace {
 
 void use(const Card& card) { check(cudaSetDevice(card.index), "selecting the card"); }
-
-void fill_uniform(const Layout& layout, double* rank, double* share, const Stream& stream) {
-  const NodeId* const out_degree = layout.out_degree.data();
-  const double uniform = 1.0 / layout.size.nodes;
-  for_each_index(stream, layout.size.nodes, [=] __device__(std::uint64_t node) {
-    const NodeState state = with_share(uniform, out_degree[node]);
-    rank[node] = state.rank;
-    share[node] = state.share;
-  });
-}
 
 class GpuBackend final : public Backend {
  public:
@@ -40,7 +29,7 @@ class GpuBackend final : public Backend {
   void reset() override {
     use(card_);
     steps_ = 0;
-    fill_uniform(layout_, rank_.data(), share_after(0), stream_);
+    fill_uniform(layout_.out_degree, rank_.data(), share_after(0), stream_);
     totals_.reset(uniform_totals(size_), stream_);
   }
 
@@ -63,9 +52,7 @@ class GpuBackend final : public Backend {
 
   Buffer<double> ranks() const override {
     use(card_);
-    Buffer<double> ranks(rank_.size());
-    stream_.download(ranks.data(), rank_.data(), ranks.size());
-    return ranks;
+    return stream_.download(rank_);
   }
 
   Ranking leaders(std::size_t top) override {

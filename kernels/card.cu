@@ -8,10 +8,6 @@
 namespace pr_gpu::gpu {
 namespace {
 
-std::string version_text(int version) {
-  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
-}
-
 void require(cudaError_t status, const std::string& otherwise) {
   if (status == cudaSuccess) return;
   cudaGetLastError();

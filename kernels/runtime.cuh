@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "pr_gpu/buffer.h"
 #include "pr_gpu/error.h"
 
 namespace pr_gpu::gpu {
@@ -26,6 +27,11 @@ inline void check(cudaError_t status, const char* doing) {
 
 inline void check_launch(const char* doing) { check(cudaGetLastError(), doing); }
 
+// 12040 is "12.4".
+inline std::string version_text(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
 // A deleter that calls `Release`. There is nothing to do about a failure there.
 template <auto Release>
 struct ReleaseWith {
@@ -34,6 +40,9 @@ struct ReleaseWith {
     Release(handle);
   }
 };
+
+template <class T>
+class DeviceArray;
 
 class Stream {
  public:
@@ -45,11 +54,17 @@ class Stream {
   operator cudaStream_t() const { return stream_.get(); }
   void wait() const { check(cudaStreamSynchronize(*this), "running its kernels"); }
 
-  // Both wait for the copy.
+  // These wait for the copy.
   template <class T>
   void download(T* host, const T* device, std::size_t count) const {
     check(cudaMemcpyAsync(host, device, count * sizeof(T), cudaMemcpyDeviceToHost, *this), "downloading");
     wait();
+  }
+  template <class T>
+  Buffer<T> download(const DeviceArray<T>& device) const {
+    Buffer<T> host(device.size());
+    download(host.data(), device.data(), host.size());
+    return host;
   }
   template <class T>
   void upload(T* device, const T* host, std::size_t count) const {

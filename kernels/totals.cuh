@@ -30,6 +30,9 @@ __device__ void publish_totals(const StepTotals& mine, CarefulTotals* block_tota
   if (threadIdx.x == 0) block_totals[blockIdx.x] = CarefulTotals::of(sum);
 }
 
+// Queues the start that uniform_totals() describes.
+void fill_uniform(const DeviceArray<NodeId>& out_degree, double* rank, double* share, const Stream& stream);
+
 // The totals of a batch of steps. A step that finds the one before it within `halt_at_delta` writes nothing,
 // so its reduction gives the same totals again, and all later steps of the batch halt too.
 class TotalsLog {

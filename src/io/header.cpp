@@ -73,8 +73,8 @@ class Sample {
     if (first.fields.size() < 2 || !is_word(first.fields[0]) || !is_word(first.fields[1]))
       return std::nullopt;
     const auto has_text = [](const Row& row) {
-      return row.fields.size() >= 2 &&
-             !(all_digits(row.fields[0].unquoted()) && all_digits(row.fields[1].unquoted()));
+      return row.fields.size() < 2 || !all_digits(row.fields[0].unquoted()) ||
+             !all_digits(row.fields[1].unquoted());
     };
     if (any_other_row(0, has_text) || !any_other_row(0, [](const Row&) { return true; })) return std::nullopt;
     if (rows_.size() > kConvincingRows) return Header{0, first.fields.size()};

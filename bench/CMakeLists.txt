@@ -1,0 +1,32 @@
+add_library(generators STATIC generate.cpp)
+target_include_directories(generators PUBLIC .)
+target_link_libraries(generators PUBLIC pagerank)
+
+add_library(bench_objects OBJECT cpu_platform.cpp main.cpp measure.cpp report.cpp)
+target_link_libraries(bench_objects PUBLIC command_line generators)
+if(have_cuda)
+  find_package(CUDAToolkit QUIET)
+endif()
+if(TARGET CUDA::cusparse)
+  target_sources(bench_objects PRIVATE cusparse_backend.cu gpu_platform.cu sparse_matrix.cu)
+  target_link_libraries(bench_objects PUBLIC CUDA::cusparse)
+else()
+  target_sources(bench_objects PRIVATE no_gpu_platform.cpp)
+endif()
+
+add_executable(pr_gpu_bench)
+target_link_libraries(pr_gpu_bench PRIVATE bench_objects)
+
+# Each entry, such as EDGES_PER_LANE=8+BLOCKS_PER_SM=8, gives a benchmark with those macros of kernels/tuning.cuh.
+# Its own kernels stand before the library's on the linker's command line, so the library's are left out.
+set(PR_GPU_SWEEP "" CACHE STRING "Tunings to build the benchmark with, as sweep/NAME")
+list(TRANSFORM tuned_kernels PREPEND ${PROJECT_SOURCE_DIR}/)
+foreach(tuning IN LISTS PR_GPU_SWEEP)
+  string(MAKE_C_IDENTIFIER sweep_${tuning} target)
+  string(REPLACE "+" ";" definitions ${tuning})
+  list(TRANSFORM definitions PREPEND PR_GPU_)
+  add_executable(${target} ${tuned_kernels})
+  target_compile_definitions(${target} PRIVATE ${definitions})
+  target_link_libraries(${target} PRIVATE bench_objects)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${tuning} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/sweep)
+endforeach()

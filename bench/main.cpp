@@ -1,0 +1,129 @@
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "cli/arguments.h"
+#include "cli/process.h"
+#include "generate.h"
+#include "gpu.h"
+#include "io/output_file.h"
+#include "pr_gpu/read.h"
+#include "report.h"
+#include "support/parallel.h"
+
+namespace pr_gpu::bench {
+namespace {
+
+using cli::Option;
+
+constexpr std::string_view kUsage =
+    R"(Times a pass over the edges and a whole solve; on a GPU, beside cuSPARSE.
+
+  pr_gpu_bench crawl:1e8 rmat:1e8
+  pr_gpu_bench --device cpu --format json graph.txt
+  pr_gpu_bench --write star.txt star:1e7
+
+Usage: pr_gpu_bench [options] GRAPH...
+
+A GRAPH is an edge list, or KIND:EDGES for a generated one. The kinds are crawl, rmat, uniform,
+grid, star and dead-ends.
+
+)";
+
+constexpr std::array kOptions = {
+    cli::kBetaOption,
+    cli::kToleranceOption,
+    Option{"device", "D", "gpu, cpu or auto (default auto: the GPU if there is one)"},
+    cli::kGpuOption,
+    Option{"runs", "N", "timed runs, after one to warm up (default 5)"},
+    Option{"no-baseline", "", "leave cuSPARSE out"},
+    Option{"seed", "N", "for generated graphs (default 1)"},
+    Option{"site", "FILE", "the edge list that a crawl copies (default: a synthetic one)"},
+    Option{"write", "FILE", "write the one GRAPH as an edge list, and time nothing"},
+    Option{"format", "F", "table or json"},
+    cli::kThreadsOption,
+    cli::kHelpOption,
+};
+
+EdgeList read_file(const std::string& path) { return read_edge_lists({&path, 1}).graph.edges; }
+
+EdgeList load(const std::string& graph, const cli::Arguments& arguments) {
+  const std::optional<std::string> path = arguments.text("site");
+  const EdgeList site = path ? read_file(*path) : EdgeList();
+  std::optional<EdgeList> edges =
+      generate(graph, arguments.whole("seed", 0).value_or(1), path ? &site : nullptr);
+  return edges ? std::move(*edges) : read_file(graph);
+}
+
+void write_edges(const EdgeList& edges, const std::string& path) {
+  OutputFile file(path);
+  PerThread<fmt::memory_buffer> texts;
+  parallel_in_order(
+      edges.runs.size(),
+      [&](std::size_t run) {
+        texts.local().clear();
+        for (const Edge edge : edges.runs[run]) {
+          fmt::format_to(fmt::appender(texts.local()), FMT_COMPILE("{}\t{}\n"), edge.source, edge.target);
+        }
+      },
+      [&](std::size_t) {
+        file.write({texts.local().data(), texts.local().size()});
+      });
+  file.commit();
+}
+
+Platform choose_platform(const DeviceOptions& options) {
+  if (options.device == Device::kReference) throw UsageError("--device must be gpu, cpu or auto");
+  try {
+    if (options.device != Device::kCpu) return gpu_platform(options.gpu);
+  } catch (const gpu::Unfit& unfit) {
+    if (options.device == Device::kGpu) throw;
+    cli::print_notice(fmt::format("Measuring the CPU: {}.\n", unfit.reason()));
+  }
+  return cpu_platform();
+}
+
+cli::Status run(int argc, const char* const* argv) {
+  const cli::Arguments arguments("pr_gpu_bench", kOptions, argc, argv);
+  if (arguments.is_set("help")) {
+    cli::print_result(std::string(kUsage) + arguments.help());
+    return cli::Status::kDone;
+  }
+  const std::vector<std::string>& graphs = arguments.operands();
+  if (graphs.empty()) throw UsageError("name a graph, such as crawl:1e7; see pr_gpu_bench --help");
+  cli::set_threads(arguments);
+  if (const std::optional<std::string> path = arguments.text("write")) {
+    if (graphs.size() > 1 || same_file(graphs[0], *path))
+      throw UsageError("--write takes one graph, and a new file");
+    write_edges(load(graphs[0], arguments), *path);
+    return cli::Status::kDone;
+  }
+
+  const SolveOptions options = cli::solve_options(arguments);
+  const std::size_t runs = arguments.whole("runs", 1, 1000).value_or(5);
+  const bool as_json = arguments.choice<bool>("format", {{"table", false}, {"json", true}}).value_or(false);
+  Platform platform = choose_platform(cli::device_options(arguments));
+  if (arguments.is_set("no-baseline")) platform.baselines.clear();
+
+  if (!as_json) cli::print_result(table_head(platform));
+  std::vector<GraphResult> results;
+  for (const std::string& graph : graphs) {
+    results.push_back(measure(graph, load(graph, arguments), platform, options, runs));
+    if (!as_json) cli::print_result(table_rows(results.back(), platform));
+  }
+  if (as_json) cli::print_result(json_report(results, platform));
+  const auto failed = [](const GraphResult& result) {
+    return !result.product.failure.empty() ||
+           (!result.baselines.empty() && result.best_baseline() == nullptr);
+  };
+  return std::ranges::any_of(results, failed) ? cli::Status::kCheckFailed : cli::Status::kDone;
+}
+
+}  // namespace
+}  // namespace pr_gpu::bench
+
+int main(int argc, char** argv) {
+  return pr_gpu::cli::run_program("pr_gpu_bench", pr_gpu::bench::run, argc, argv);
+}

@@ -1,0 +1,25 @@
+if(EXISTS ${PROJECT_SOURCE_DIR}/.deps/googletest)
+  set(BUILD_GMOCK ON)
+  set(INSTALL_GTEST OFF)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/.deps/googletest googletest EXCLUDE_FROM_ALL)
+else()
+  find_package(GTest 1.11 CONFIG REQUIRED)
+endif()
+
+add_executable(pr_gpu_tests
+  backend_test.cpp
+  bench_test.cpp
+  cli_failure_test.cpp
+  cli_gpu_test.cpp
+  cli_test.cpp
+  compare_test.cpp
+  driver_test.cpp
+  known_values_test.cpp
+  read_test.cpp
+  support.cpp)
+target_link_libraries(pr_gpu_tests PRIVATE generators GTest::gmock GTest::gtest_main)
+target_compile_definitions(pr_gpu_tests PRIVATE PROGRAM_DIR="${PROJECT_BINARY_DIR}" DATA_DIR="${PROJECT_SOURCE_DIR}/data")
+add_dependencies(pr_gpu_tests pr_gpu pr_gpu_bench)
+
+include(GoogleTest)
+gtest_discover_tests(pr_gpu_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
