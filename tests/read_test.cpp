@@ -85,6 +85,7 @@ TEST_F(Reading, LabelsAreExactBytes) {
             (Edges{{"\"Heroes\"", "Heroes"}, {"5'\"", "\"A\" side"}}));
   EXPECT_EQ(edges_of("a b\n%C3%81vila a\n%DATA ends\n"), (Edges{{"a", "b"}, {"%C3%81vila", "a"}}));
   EXPECT_EQ(edges_of("a/x,y b\nb a/x#top\nb c;d\n"), (Edges{{"a/x,y", "b"}, {"b", "a/x#top"}, {"b", "c;d"}}));
+  EXPECT_EQ(edges_of("a b,c\nc,Symphony # 5\n"), (Edges{{"a b", "c"}, {"c", "Symphony # 5"}}));
   EXPECT_EQ(edges_of("source target\ntarget a\n"), (Edges{{"source", "target"}, {"target", "a"}}));
 }
 
@@ -130,6 +131,8 @@ TEST_F(Reading, WhatIsBrokenOrAmbiguousIsRefusedWithItsCause) {
       {"a: b\nb: a\n", "adjacency list"},
       {"a -> b\nb -> a\n", "\"->\" where its target should be"},
       {"left right\n1 2\n", "may be a header or an edge"},
+      {"Yearly report\nMade today\n1 2\n", "may be a header or an edge"},
+      {"Yearly report\n1\t2\n2\t1\n", "g.txt:1:"},
       {"My graph\nsource target\na b\n", "stands above the header"},
       {"ann #cats\n#cats bob\n", "may be a comment or an edge"},
       {"a,b,\"one\ntwo\",x\n", "opens a quote"},

@@ -48,7 +48,7 @@ Separator find_separator(std::span<const std::string_view> sample) {
   return Separator::kBlanks;
 }
 
-// A field that starts with # after both ends starts a comment.
+// Where blanks separate, a field that starts with # after both ends starts a comment.
 void split_before_comment(std::string_view line, Separator separator, Row& row) {
   row.split(line, separator);
   if (separator != Separator::kBlanks && separator != Separator::kAny) return;
@@ -57,17 +57,15 @@ void split_before_comment(std::string_view line, Separator separator, Row& row) 
   }
 }
 
-// Cuts "b  # why" down to "b" in a row's last field.
-void drop_comment(Row& row) {
-  if (row.fields.empty() || row.fields.back().quoted) return;
-  std::string_view& last = row.fields.back().raw;
-  const std::size_t comment = last.find(" #");
-  if (comment == std::string_view::npos) return;
-  const std::string_view before = trimmed(last.substr(0, comment));
-  if (all_digits(before) || last.substr(comment).starts_with(" # ")) last = before;
+// Elsewhere " #" may be part of a label, unless no other label has a space.
+std::size_t find_comment(std::string_view line, Separator separator) {
+  if (separator == Separator::kBlanks) return std::string_view::npos;
+  const std::size_t at = line.find(" #");
+  return at == std::string_view::npos || holds_any(line.substr(0, at), "\"") ? std::string_view::npos : at;
 }
 
 void describe_labels(std::span<const std::string_view> sample, Dialect& dialect) {
+  bool numeric = true;
   bool single_words = true;
   bool text_is_quoted = true;
   bool any_quoted = false;
@@ -76,14 +74,17 @@ void describe_labels(std::span<const std::string_view> sample, Dialect& dialect)
   for (const std::string_view line : sample) {
     if (std::ranges::count(dialect.headings, trimmed(line)) > 0 || !dialect.split(line, row)) continue;
     if (dialect.separator == Separator::kBlanks && is_miscut(row, dialect.separator)) continue;
+    if (find_comment(line, dialect.separator) != std::string_view::npos) continue;
     if (!std::exchange(has_width, true)) dialect.width = row.fields.size();
     dialect.is_table = dialect.is_table || Dialect::has_attribute(row);
     for (const Field& field : {row.fields[dialect.source_column], row.fields[dialect.target_column]}) {
+      numeric = numeric && all_digits(field.raw);
       single_words = single_words && (field.quoted || !holds_any(field.raw, " \t,;"));
       text_is_quoted = text_is_quoted && (field.quoted || all_digits(field.raw));
       any_quoted = any_quoted || field.quoted;
     }
   }
+  dialect.numeric = numeric && has_width;
   dialect.single_words = single_words;
   dialect.quotes_text = dialect.separator == Separator::kComma ||
                         dialect.separator == Separator::kSemicolon || (any_quoted && text_is_quoted);
@@ -100,12 +101,14 @@ bool Dialect::split(std::string_view line, Row& row) const {
     };
     return holds(source_column) && holds(target_column);
   };
-  split_before_comment(line, separator, row);
-  if (separator != Separator::kBlanks) drop_comment(row);
+  const std::size_t comment = single_words ? find_comment(line, separator) : std::string_view::npos;
+  split_before_comment(line.substr(0, comment), separator, row);
   if (!single_words) return has_ends();
   if (has_ends() && !is_miscut(row, separator)) return true;
   split_before_comment(line, Separator::kAny, row);
-  return row.fields.size() == width && has_ends();
+  return row.fields.size() == width && has_ends() &&
+         (!numeric ||
+          (all_digits(row.fields[source_column].raw) && all_digits(row.fields[target_column].raw)));
 }
 
 bool Dialect::unquotes(const Field& field) const {

@@ -17,6 +17,7 @@ struct Dialect {
   std::size_t target_column = 1;
   std::size_t width = 2;              // the fields of its first row
   bool is_table = false;              // further columns are known not to be more targets
+  bool numeric = false;               // the labels are digits
   bool single_words = false;          // no label holds a separator of any kind
   bool quotes_text = false;           // all quotes around a field are quoting, needed or not
   std::vector<std::string> headings;  // the header and any title rows above it

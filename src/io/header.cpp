@@ -61,28 +61,40 @@ class Sample {
       });
     });
     if (are_labels) return std::nullopt;
-    for (std::size_t title = 0; title < index; ++title) {
-      if (rows_[title].fields.size() < 2) continue;
-      throw BadLine{lines_[title], "stands above the header; put # before it if it is a title"};
-    }
-    return Header{index, row.fields.size(), *source, *target};
+    return below_titles({index, row.fields.size(), *source, *target});
   }
 
   std::optional<Header> words_above_numbers() const {
-    const Row& first = rows_[0];
-    if (first.fields.size() < 2 || !is_word(first.fields[0]) || !is_word(first.fields[1]))
-      return std::nullopt;
     const auto has_text = [](const Row& row) {
       return row.fields.size() < 2 || !all_digits(row.fields[0].unquoted()) ||
              !all_digits(row.fields[1].unquoted());
     };
-    if (any_other_row(0, has_text) || !any_other_row(0, [](const Row&) { return true; })) return std::nullopt;
-    if (rows_.size() > kConvincingRows) return Header{0, first.fields.size()};
-    throw BadLine{lines_[0],
-                  "may be a header or an edge; put # before a header, or move an edge further down"};
+    const std::size_t text_rows = std::ranges::find_if_not(rows_, has_text) - rows_.begin();
+    if (text_rows == 0 || text_rows > kMostTitleRows + 1 || text_rows == rows_.size()) return std::nullopt;
+    for (std::size_t i = text_rows; i < rows_.size(); ++i) {
+      if (has_text(rows_[i]) && trimmed(lines_[i]) != trimmed(lines_[text_rows - 1])) return std::nullopt;
+    }
+    const auto has_words = [](const Row& row) {
+      return row.fields.size() >= 2 && is_word(row.fields[0]) && is_word(row.fields[1]);
+    };
+    const std::size_t first = std::ranges::find_if(rows_, has_words) - rows_.begin();
+    if (first >= text_rows) return std::nullopt;
+    if (first + 1 == text_rows && rows_.size() - text_rows >= kConvincingRows)
+      return below_titles({first, rows_[first].fields.size()});
+    throw BadLine{
+        lines_[first],
+        "may be a header or an edge; put # before a header or a title, or move an edge further down"};
   }
 
  private:
+  Header below_titles(const Header& header) const {
+    for (std::size_t title = 0; title < header.row; ++title) {
+      if (rows_[title].fields.size() < 2) continue;
+      throw BadLine{lines_[title], "stands above the header; put # before it if it is a title"};
+    }
+    return header;
+  }
+
   // Files that were joined repeat their header.
   template <class Test>
   bool any_other_row(std::size_t index, Test test) const {
