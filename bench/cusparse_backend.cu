@@ -76,6 +76,7 @@ class CusparseBackend final : public Backend {
         totals_(blocks_, kStepsPerBatch) {
     size_ = matrix_.size;
     thrust::fill_n(gpu::on(stream_), values_.data(), values_.size(), Value{1});
+    stream_.zero(gathered_.data(), gathered_.size());
     cusparseHandle_t handle = nullptr;
     check(cusparseCreate(&handle), "cusparseCreate");
     handle_.reset(handle);
@@ -94,6 +95,9 @@ class CusparseBackend final : public Backend {
 #endif
     stream_.wait();
   }
+
+  // cuSPARSE may add a hub up serially, and is not held to the product's rounding.
+  double step_rounding() const override { return 1e-9; }
 
   void reset() override {
     gpu::fill_uniform(matrix_.out_degree, rank_.data(), share_.data(), stream_);

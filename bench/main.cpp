@@ -95,7 +95,8 @@ cli::Status run(int argc, const char* const* argv) {
   if (graphs.empty()) throw UsageError("name a graph, such as crawl:1e7; see pr_gpu_bench --help");
   cli::set_threads(arguments);
   if (const std::optional<std::string> path = arguments.text("write")) {
-    if (graphs.size() > 1 || same_file(graphs[0], *path))
+    if (graphs.size() > 1 || same_file(graphs[0], *path) ||
+        same_file(arguments.text("site").value_or("-"), *path))
       throw UsageError("--write takes one graph, and a new file");
     write_edges(load(graphs[0], arguments), *path);
     return cli::Status::kDone;

@@ -78,7 +78,7 @@ Json to_json(const Measurement& measurement, const GraphResult& result, const Pl
 std::string table_head(const Platform& platform) {
   return fmt::format(
       "{}; {}; {} of cache; copies at {:.4g} GB/s; checked against {}.\n"
-      "Times are medians in ms, with their spread.\n\n"
+      "Times are in ms: one build, and the median and spread of the passes and solves.\n\n"
       "| graph          |         edges | contender           |    build |           pass | G edges/s |   "
       "GB/s |"
       " of copy |          solve | steps | notes |\n"

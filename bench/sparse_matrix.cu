@@ -10,6 +10,7 @@
 #include "algorithms.cuh"
 #include "sparse_matrix.cuh"
 #include "support/arithmetic.h"
+#include "uploader.cuh"
 
 namespace pr_gpu::bench {
 
@@ -24,10 +25,12 @@ std::optional<SparseMatrix> build_csr(const EdgeList& edges, const gpu::Stream& 
   const DeviceArray<std::uint64_t> key_room(edges.size());
   std::uint64_t* const keys = key_room.data();
   Edge* to = reinterpret_cast<Edge*>(keys);
-  for (const Buffer<Edge>& block : edges.storage) {
-    stream.upload(to, block.data(), block.size());
-    to += block.size();
-  }
+  gpu::Uploader(edges, edges.size(), stream)
+      .send<Edge>([](Edge edge) { return edge; },
+                  [&](const Edge* batch, EdgeIndex count) {
+                    stream.copy(to, batch, count);
+                    to += count;
+                  });
   thrust::sort(on(stream), keys, keys + key_room.size());
   const EdgeIndex entries = thrust::unique(on(stream), keys, keys + key_room.size()) - keys;
 

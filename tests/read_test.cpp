@@ -52,7 +52,12 @@ TEST_F(Reading, TheUsualWaysOfSavingAFileGiveOneGraph) {
            "a b\na b\nb, c\n",
            "# one\n% two\na b\n  # three\nb c\n",
            "a b # why\nb c\n",
-           "a,b # why, though\nb,c\n",
+           "a,b,x;y\nb,c,z (u; v)\n",
+           "a b x,y\nb c x,z\n",
+           "a b [5, 6]\nb c [7, 8]\n",
+           "a b\t0.5\nb c\t0.5\n",
+           "a,b,7\nb,c,\n",
+           "\ta\tb\n\tb\tc\n",
            "a b 0.5\nb c\n",
            "a b 0,5\nb c 1,5\n",
            "a b 1 1700000000\nb c 2 1700000001\n",
@@ -86,6 +91,12 @@ TEST_F(Reading, LabelsAreExactBytes) {
   EXPECT_EQ(edges_of("a b\n%C3%81vila a\n%DATA ends\n"), (Edges{{"a", "b"}, {"%C3%81vila", "a"}}));
   EXPECT_EQ(edges_of("a/x,y b\nb a/x#top\nb c;d\n"), (Edges{{"a/x,y", "b"}, {"b", "a/x#top"}, {"b", "c;d"}}));
   EXPECT_EQ(edges_of("a b,c\nc,Symphony # 5\n"), (Edges{{"a b", "c"}, {"c", "Symphony # 5"}}));
+  EXPECT_EQ(edges_of("a\tRoom #5\nPR #1\ta\n"), (Edges{{"a", "Room #5"}, {"PR #1", "a"}}));
+  EXPECT_EQ(edges_of("1,2 # why, though\n2,3\n"), (Edges{{"1", "2"}, {"2", "3"}}));
+  EXPECT_EQ(edges_of("%2B c\n"), (Edges{{"%2B", "c"}}));
+  EXPECT_EQ(edges_of("weight,from,to\n3,go,to\n"), (Edges{{"go", "to"}}));
+  EXPECT_EQ(edges_of("home about\nabout 404\n404 500\n").size(), 3);
+  EXPECT_EQ(edges_of("Mexico\tCity\nCity\tTown\nTown\tMexico City\n").size(), 3);
   EXPECT_EQ(edges_of("source target\ntarget a\n"), (Edges{{"source", "target"}, {"target", "a"}}));
 }
 
@@ -128,6 +139,9 @@ TEST_F(Reading, WhatIsBrokenOrAmbiguousIsRefusedWithItsCause) {
       {"a b\nb a c\n", "adjacency list"},
       {"1\t2,3,4\n2\t1,3\n", "adjacency list"},
       {"a\tb,c\nb\ta\nc\ta\n", "adjacency list"},
+      {"a,b\nNew York,\nb,a\n", "g.txt:2:"},
+      {"1,2,\n3,,4\n2,1,\n", "g.txt:2:"},
+      {"ann %bob\n%bob ann\n", "may be a comment or an edge"},
       {"a: b\nb: a\n", "adjacency list"},
       {"a -> b\nb -> a\n", "\"->\" where its target should be"},
       {"left right\n1 2\n", "may be a header or an edge"},

@@ -10,6 +10,7 @@
 
 #include "pr_gpu/edges.h"
 #include "pr_gpu/solve.h"
+#include "pr_gpu/threads.h"
 
 namespace pr_gpu {
 
@@ -35,10 +36,6 @@ struct GraphSize {
   EdgeIndex edges = 0;  // repeats merged
   NodeId dead_ends = 0;
 };
-
-// The number of threads for library calls made from this thread. It changes no result.
-void set_thread_count(int threads);
-int thread_count();
 
 // Whether a graph of at least this many edges would be tried on the GPU.
 bool wants_gpu(const DeviceOptions& options, EdgeIndex edges);

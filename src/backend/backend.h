@@ -30,6 +30,8 @@ class Backend {
 
   const GraphSize& size() const { return size_; }
 
+  virtual double step_rounding() const { return kStepRounding; }
+
   // Makes the ranks uniform.
   virtual void reset() = 0;
 

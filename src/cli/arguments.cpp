@@ -56,8 +56,8 @@ bool Arguments::is_set(const std::string& name) const { return parsed_->result[n
 std::optional<std::string> Arguments::text(const std::string& name) const {
   if (parsed_->result.count(name) == 0) return std::nullopt;
   const auto& value = parsed_->result[name].as<std::string>();
-  if (value.empty() || value.starts_with("--"))
-    throw UsageError(fmt::format("--{} needs a value after it", name));
+  const bool is_option = value.size() > 1 && value[0] == '-' && !parse_number<double>(value);
+  if (value.empty() || is_option) throw UsageError(fmt::format("--{} needs a value after it", name));
   return value;
 }
 

@@ -96,8 +96,9 @@ std::optional<std::string> why_not_converged(const Run& run) {
   }
   if (run.solution.stop == Stop::kOscillating) {
     return fmt::format(
-        "not converged: the ranks oscillate, with Δ still {:.3g} after {}; use a --beta below 1", delta,
-        steps);
+        "not converged: Δ stays at {:.3g} after {}, so the ranks oscillate or are still on their way down a "
+        "long path; use a --beta below 1, or raise --max-iter",
+        delta, steps);
   }
   return std::nullopt;
 }

@@ -58,7 +58,8 @@ void sort_runs(std::span<KeyedNode> items, std::size_t depth, const LabelOf& lab
   std::vector<std::span<KeyedNode>> groups;
   while (!items.empty()) {
     const std::uint64_t key = items[std::min(items.size(), kWorthThreads / 4) - 1].key;
-    const std::span<KeyedNode> run = std::ranges::equal_range(items, key, {}, &KeyedNode::key);
+    const std::span<KeyedNode> run(std::ranges::lower_bound(items, key, {}, &KeyedNode::key),
+                                   std::ranges::upper_bound(items, key, {}, &KeyedNode::key));
     groups.emplace_back(items.data(), run.data());
     items = {run.data() + run.size(), items.data() + items.size()};
     if (run.size() <= kWorthThreads) {

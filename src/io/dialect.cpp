@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 #include <utility>
 
 #include "io/header.h"
@@ -25,27 +26,55 @@ bool is_miscut(const Row& row, Separator separator) {
   if (separator == Separator::kBlanks) {
     return first.ends_with(',') || first.ends_with(';') || second.starts_with(',') || second.starts_with(';');
   }
+  if (separator == Separator::kSemicolon && !row.fields[0].quoted && std::ranges::count(first, ',') > 1)
+    return true;
   const std::size_t blank = first.find(' ');
   if (blank == std::string_view::npos || row.fields[0].quoted) return false;
   const std::string_view rest = trimmed(first.substr(blank));
   if (all_digits(first.substr(0, blank)) && all_digits(rest.substr(0, rest.find(' ')))) return true;
   if (separator == Separator::kTab) return false;
   const std::size_t last = rest.rfind(' ');
-  return rest.find(" {") != std::string_view::npos || rest.find(" #") != std::string_view::npos ||
+  return rest.find(" {") != std::string_view::npos || rest.find(" [") != std::string_view::npos ||
+         rest.find(" # ") != std::string_view::npos ||
          (last != std::string_view::npos && all_digits(rest.substr(last + 1)) && all_digits(second));
 }
 
-// The first, in the order of how seldom labels hold them, that cuts at least half of the rows.
-Separator find_separator(std::span<const std::string_view> sample) {
-  Row row;
-  for (const Separator separator : {Separator::kTab, Separator::kSemicolon, Separator::kComma}) {
-    const auto cuts = [&](std::string_view line) {
-      row.split(trimmed(line), separator);
-      return row.fields.size() >= 2 && !is_miscut(row, separator);
-    };
-    if (2 * static_cast<std::size_t>(std::ranges::count_if(sample, cuts)) >= sample.size()) return separator;
+// How many rows the separator cuts into an edge, and how many of those are borne out: by two numbers, by a
+// target that is a source too, or all of them by a header.
+struct Evidence {
+  std::size_t cut = 0;
+  std::size_t borne_out = 0;
+
+  Evidence(std::span<const std::string_view> sample, Separator separator) {
+    std::vector<Row> rows(sample.size());
+    std::set<std::string_view> sources;
+    for (std::size_t i = 0; i < sample.size(); ++i) rows[i].split(without_mark(sample[i]), separator);
+    const bool header = names_both_ends(rows[0]);
+    std::erase_if(rows, [&](const Row& row) {
+      return row.fields.size() < 2 || row.fields[0].raw.empty() || is_miscut(row, separator);
+    });
+    for (const Row& row : rows) sources.insert(row.fields[0].raw);
+    cut = rows.size();
+    borne_out = std::ranges::count_if(rows, [&](const Row& row) {
+      return header || sources.contains(row.fields[1].raw) ||
+             (all_digits(row.fields[0].raw) && all_digits(row.fields[1].raw));
+    });
   }
-  return Separator::kBlanks;
+};
+
+// The first, in the order of how seldom labels hold them, that cuts at least half of the rows; unless a later
+// one is borne out far better, as when the first occurs within a further column.
+Separator find_separator(std::span<const std::string_view> sample) {
+  std::optional<Separator> chosen;
+  std::size_t to_beat = 0;
+  for (const Separator separator :
+       {Separator::kTab, Separator::kSemicolon, Separator::kComma, Separator::kBlanks}) {
+    const Evidence evidence(sample, separator);
+    if (2 * evidence.cut < sample.size() || (chosen && evidence.borne_out <= to_beat)) continue;
+    chosen = separator;
+    to_beat = std::max(2 * evidence.borne_out, sample.size() / 4);
+  }
+  return chosen.value_or(Separator::kBlanks);
 }
 
 // Where blanks separate, a field that starts with # after both ends starts a comment.
@@ -57,11 +86,14 @@ void split_before_comment(std::string_view line, Separator separator, Row& row) 
   }
 }
 
-// Elsewhere " #" may be part of a label, unless no other label has a space.
-std::size_t find_comment(std::string_view line, Separator separator) {
-  if (separator == Separator::kBlanks) return std::string_view::npos;
-  const std::size_t at = line.find(" #");
-  return at == std::string_view::npos || holds_any(line.substr(0, at), "\"") ? std::string_view::npos : at;
+// Elsewhere " #" may be part of a label, so it starts a comment only after a row of numbers.
+std::string_view before_comment(std::string_view line) {
+  const std::size_t text = line.find_first_not_of("0123456789 \t,;");
+  const bool comment =
+      text != std::string_view::npos && text > 1 && line[text] == '#' && line[text - 1] == ' ' &&
+      all_digits(trimmed(line.substr(0, text).substr(line.find_last_of("\t,;", text) + 1))) &&
+      holds_any(line.substr(0, text), "\t,;");
+  return comment ? line.substr(0, text) : line;
 }
 
 void describe_labels(std::span<const std::string_view> sample, Dialect& dialect) {
@@ -70,12 +102,16 @@ void describe_labels(std::span<const std::string_view> sample, Dialect& dialect)
   bool text_is_quoted = true;
   bool any_quoted = false;
   bool has_width = false;
+  bool three_columns = dialect.separator != Separator::kBlanks;
+  bool third_is_optional = false;
   Row row;
   for (const std::string_view line : sample) {
     if (std::ranges::count(dialect.headings, trimmed(line)) > 0 || !dialect.split(line, row)) continue;
     if (dialect.separator == Separator::kBlanks && is_miscut(row, dialect.separator)) continue;
-    if (find_comment(line, dialect.separator) != std::string_view::npos) continue;
+
     if (!std::exchange(has_width, true)) dialect.width = row.fields.size();
+    three_columns = three_columns && row.columns == 3;
+    third_is_optional = third_is_optional || row.fields.size() == 2;
     dialect.is_table = dialect.is_table || Dialect::has_attribute(row);
     for (const Field& field : {row.fields[dialect.source_column], row.fields[dialect.target_column]}) {
       numeric = numeric && all_digits(field.raw);
@@ -84,6 +120,7 @@ void describe_labels(std::span<const std::string_view> sample, Dialect& dialect)
       any_quoted = any_quoted || field.quoted;
     }
   }
+  dialect.is_table = dialect.is_table || (three_columns && third_is_optional);
   dialect.numeric = numeric && has_width;
   dialect.single_words = single_words;
   dialect.quotes_text = dialect.separator == Separator::kComma ||
@@ -93,7 +130,7 @@ void describe_labels(std::span<const std::string_view> sample, Dialect& dialect)
 }  // namespace
 
 bool Dialect::split(std::string_view line, Row& row) const {
-  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  line = without_mark(line);
   const auto has_ends = [&] {
     const auto holds = [&](std::size_t column) {
       return column < row.fields.size() && !row.fields[column].raw.empty() &&
@@ -101,9 +138,9 @@ bool Dialect::split(std::string_view line, Row& row) const {
     };
     return holds(source_column) && holds(target_column);
   };
-  const std::size_t comment = single_words ? find_comment(line, separator) : std::string_view::npos;
-  split_before_comment(line.substr(0, comment), separator, row);
-  if (!single_words) return has_ends();
+  const bool blanks = separator == Separator::kBlanks;
+  split_before_comment(blanks ? line : before_comment(line), separator, row);
+  if (!single_words || (!blanks && row.columns > 1)) return has_ends();
   if (has_ends() && !is_miscut(row, separator)) return true;
   split_before_comment(line, Separator::kAny, row);
   return row.fields.size() == width && has_ends() &&
@@ -145,7 +182,8 @@ bool is_comment(std::string_view line) {
   };
   if (std::isxdigit(byte(1)) == 0 || std::isxdigit(byte(2)) == 0) return true;
   // "%C3%81vila" and "%22Heroes%22" are labels; "%DATA" and "%2024 crawl" are not.
-  return byte(3) != '%' && (std::isdigit(byte(1)) == 0 || std::isalpha(byte(3)) == 0);
+  return byte(3) != '%' &&
+         (std::isdigit(byte(1)) == 0 || (std::isalpha(byte(2)) == 0 && std::isalpha(byte(3)) == 0));
 }
 
 bool is_blank_row(std::string_view line) {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 
 #include "graph/collector.h"
@@ -16,16 +17,30 @@
 namespace pr_gpu {
 namespace {
 
-// What the general path has come across.
-struct Findings {
-  std::uint64_t comments = 0;
-  bool further_columns = false;
-  bool hash_target = false;         // some target starts with #
+// Whether lines that start with one of the comment marks may be edges.
+struct MarkUse {
+  bool starts_a_target = false;
   std::string edge_shaped_comment;  // the first in byte order, which does not depend on scheduling
 
   void note_comment(std::string_view line) {
     if (!line.empty() && (edge_shaped_comment.empty() || line < edge_shaped_comment))
       edge_shaped_comment = line;
+  }
+};
+
+// What the general path has come across.
+struct Findings {
+  std::uint64_t comments = 0;
+  bool further_columns = false;
+  std::map<char, MarkUse> marks;
+
+  void add(const Findings& other) {
+    comments += other.comments;
+    further_columns = further_columns || other.further_columns;
+    for (const auto& [mark, use] : other.marks) {
+      marks[mark].starts_a_target = marks[mark].starts_a_target || use.starts_a_target;
+      marks[mark].note_comment(use.edge_shaped_comment);
+    }
   }
 };
 
@@ -83,21 +98,17 @@ class EdgeListParser final : public ChunkParser {
   }
 
   FileReport finish() && {
-    Findings all{.further_columns = dialect_.width > 2, .edge_shaped_comment = {}};
-    workers_.for_each([&](const Worker& worker) {
-      all.comments += worker.findings.comments;
-      all.further_columns = all.further_columns || worker.findings.further_columns;
-      all.hash_target = all.hash_target || worker.findings.hash_target;
-      all.note_comment(worker.findings.edge_shaped_comment);
-    });
-    if (all.hash_target && !all.edge_shaped_comment.empty()) {
+    Findings all;
+    workers_.for_each([&](const Worker& worker) { all.add(worker.findings); });
+    for (const auto& [mark, use] : all.marks) {
+      if (!use.starts_a_target || use.edge_shaped_comment.empty()) continue;
       throw Error(
-          fmt::format("{}: {} may be a comment or an edge, since some labels start with #; put such labels "
-                      "in double quotes, or a space after a comment's #",
-                      report_.name, excerpt(all.edge_shaped_comment)));
+          fmt::format("{0}: {1} may be a comment or an edge, since some labels start with {2}; put such "
+                      "labels in double quotes, or a space after a comment's {2}",
+                      report_.name, excerpt(use.edge_shaped_comment), mark));
     }
     report_.comments = all.comments;
-    report_.has_further_columns = all.further_columns;
+    report_.has_further_columns = all.further_columns || dialect_.width > 2;
     return std::move(report_);
   }
 
@@ -131,7 +142,7 @@ class EdgeListParser final : public ChunkParser {
     if (is_blank_row(content) || is_heading(content)) return;
     if (is_comment(content)) {
       ++findings.comments;
-      if (content[0] == '#' && dialect_.could_be_edge(content, row)) findings.note_comment(content);
+      if (dialect_.could_be_edge(content, row)) findings.marks[content[0]].note_comment(content);
       return;
     }
     refuse_binary(line);
@@ -152,7 +163,8 @@ class EdgeListParser final : public ChunkParser {
                                 row.fields.size(), dialect_.width)};
     }
     findings.further_columns = findings.further_columns || row.fields.size() > 2;
-    findings.hash_target = findings.hash_target || row.fields[dialect_.target_column].raw.starts_with('#');
+    const std::string_view target = row.fields[dialect_.target_column].raw;
+    if (is_comment(target)) findings.marks[target[0]].starts_a_target = true;
     worker.batch.add(label(dialect_.source_column, worker), label(dialect_.target_column, worker));
   }
 

@@ -46,6 +46,7 @@ void Row::split(std::string_view line, Separator separator) {
   fields.clear();
   open_quote = false;
   const bool runs = comes_in_runs(separator);
+  const bool empty_last = !runs && !line.empty() && separates(line.back(), separator);
   while (!line.empty()) {
     if (runs ? separates(line[0], separator) : is_blank(line[0]) && !separates(line[0], separator)) {
       line.remove_prefix(1);
@@ -62,11 +63,16 @@ void Row::split(std::string_view line, Separator separator) {
     field.raw = raw;
     field.quoted = skip > 0 && raw.size() == skip;
   }
+  columns = fields.size() + (empty_last ? 1 : 0);
   while (!fields.empty() && (fields.back().raw.empty() || fields.back().raw == "\"\"")) fields.pop_back();
 }
 
+std::string_view without_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
 std::string_view trimmed(std::string_view text) {
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = without_mark(text);
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
   return text;

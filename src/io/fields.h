@@ -7,8 +7,6 @@
 
 namespace pr_gpu {
 
-inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-
 enum class Separator : char {
   kTab = '\t',
   kSemicolon = ';',
@@ -27,13 +25,17 @@ struct Field {
 
 struct Row {
   std::vector<Field> fields;  // without empty ones at the end
+  std::size_t columns = 0;    // with them
   bool open_quote = false;    // a field starts with a quote that the line does not close
 
   // A quote that does not enclose a whole field is an ordinary byte.
   void split(std::string_view line, Separator separator);
 };
 
-// Without the blanks, and any byte-order mark, around it.
+// Without a UTF-8 byte-order mark at its start.
+std::string_view without_mark(std::string_view text);
+
+// Without that, or the blanks around it.
 std::string_view trimmed(std::string_view text);
 
 // One or more of 0 to 9, and nothing else.

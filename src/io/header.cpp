@@ -60,7 +60,9 @@ class Sample {
                                                 other.fields[column].raw == row.fields[*target].raw);
       });
     });
-    if (are_labels) return std::nullopt;
+    // Above a real table it is a header even so, since any word may be a label.
+    if (are_labels && (index > 0 || (row.fields.size() == 2 && rows_.size() <= kConvincingRows)))
+      return std::nullopt;
     return below_titles({index, row.fields.size(), *source, *target});
   }
 
@@ -79,6 +81,10 @@ class Sample {
     };
     const std::size_t first = std::ranges::find_if(rows_, has_words) - rows_.begin();
     if (first >= text_rows) return std::nullopt;
+    const auto continues = [&](const Row& row) {
+      return !row.fields.empty() && row.fields[0].raw == rows_[first].fields[1].raw;
+    };
+    if (any_other_row(first, continues)) return std::nullopt;
     if (first + 1 == text_rows && rows_.size() - text_rows >= kConvincingRows)
       return below_titles({first, rows_[first].fields.size()});
     throw BadLine{
@@ -109,6 +115,10 @@ class Sample {
 };
 
 }  // namespace
+
+bool names_both_ends(const Row& row) {
+  return find_column(row, kSourceNames) && find_column(row, kTargetNames);
+}
 
 std::optional<Header> find_header(std::span<const std::string_view> sample, Separator separator) {
   const Sample rows(sample, separator);

@@ -17,8 +17,11 @@ struct Header {
   std::size_t target_column = 1;
 };
 
-// A header names a source and a target column, or is the only text above a good many numbers; and its names
-// are not labels in other rows. Throws BadLine for a row that could be either.
+// Whether it has fields such as "source" and "target".
+bool names_both_ends(const Row& row);
+
+// A header names both ends, or is the only text above a good many numbers. Throws BadLine for a row that
+// could be an edge as well.
 std::optional<Header> find_header(std::span<const std::string_view> sample, Separator separator);
 
 }  // namespace pr_gpu

@@ -61,6 +61,7 @@ void refuse_other_shapes(std::span<const std::string_view> sample, const Dialect
 
   const bool colons =
       std::ranges::all_of(sources, [](std::string_view source) { return source.ends_with(':'); });
+  std::size_t loose_lists = 0;
   Row parts;
   for (const auto& [line, row] : rows) {
     const Field& target = row.fields[dialect.target_column];
@@ -77,7 +78,9 @@ void refuse_other_shapes(std::span<const std::string_view> sample, const Dialect
     };
     const bool is_list = parts.fields.size() > 1 && !sources.contains(target.raw) &&
                          std::ranges::all_of(parts.fields, is_node);
-    if (colons || is_list) {
+    // "Mexico City" may be one label though both words are others, so such rows count only in numbers.
+    const bool loose = !numeric && (target.quoted || target.raw.find(' ') != std::string_view::npos);
+    if (colons || (is_list && (!loose || 2 * ++loose_lists >= rows.size() + 1))) {
       throw BadLine{line,
                     "looks like a row of an adjacency list; give one source and one target on each line"};
     }

@@ -102,8 +102,7 @@ void read_table(std::string_view text, RankFile& file) {
 RankFile read_ranks(const std::string& path) {
   const InputFile input(path);
   const Buffer<char> bytes = input.read_all();
-  std::string_view text(bytes.data(), bytes.size());
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  const std::string_view text = without_mark({bytes.data(), bytes.size()});
   RankFile file;
   file.name = input.name();
 

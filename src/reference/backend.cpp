@@ -34,7 +34,8 @@ class ReferenceBackend final : public Backend {
     for (const std::span<Edge> run : edges.runs) edges_.insert(edges_.end(), run.begin(), run.end());
     const auto key = [](Edge edge) { return std::uint64_t{edge.target} << 32 | edge.source; };
     std::ranges::sort(edges_, {}, key);
-    edges_.resize(edges_.size() - std::ranges::unique(edges_, {}, key).size());
+    edges_.erase(std::unique(edges_.begin(), edges_.end(), [&](Edge a, Edge b) { return key(a) == key(b); }),
+                 edges_.end());
     for (const Edge edge : edges_) ++out_degree_[edge.source];
     size_ = {edges.nodes, edges_.size(), static_cast<NodeId>(std::ranges::count(out_degree_, 0))};
   }

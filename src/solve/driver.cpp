@@ -55,9 +55,10 @@ class DeltaWatch {
 };
 
 // A step maps the rank sum s to β·s + 1 − β. An edge that is lost or counted twice breaks that.
-void check_conservation(std::uint64_t step, double beta, double sum_before, double sum_after) {
+void check_conservation(std::uint64_t step, double beta, double sum_before, double sum_after,
+                        double rounding) {
   const double expected = beta * sum_before + (1 - beta);
-  if (std::abs(sum_after - expected) <= 2 * kStepRounding) return;
+  if (std::abs(sum_after - expected) <= 2 * rounding) return;
   throw CheckError(
       fmt::format("step {} did not conserve the rank sum ({} instead of {}), so the ranks are wrong; try "
                   "another --device",
@@ -100,7 +101,8 @@ Solution run_power_steps(Backend& backend, const SolveOptions& options, const St
          backend.advance({beta, limit - solution.steps, fixed ? -1 : options.tolerance})) {
       ++solution.steps;
       if (observer) observer(solution.steps, step);
-      check_conservation(solution.steps, beta, solution.last.rank_sum, step.rank_sum);
+      check_conservation(solution.steps, beta, solution.last.rank_sum, step.rank_sum,
+                         backend.step_rounding());
       watch.see(step.delta);
       solution.last = step;
       solution.converged = step.delta <= options.tolerance;
@@ -109,7 +111,7 @@ Solution run_power_steps(Backend& backend, const SolveOptions& options, const St
 
   solution.stop = *reason_to_stop();
   solution.edge_visits = solution.steps * backend.size().edges;
-  if (beta < 1) solution.error_bound = (beta * solution.last.delta + kStepRounding) / (1 - beta);
+  if (beta < 1) solution.error_bound = (beta * solution.last.delta + backend.step_rounding()) / (1 - beta);
   return solution;
 }
 

@@ -6,7 +6,6 @@
 #include <atomic>
 #include <exception>
 
-#include "pr_gpu/graph.h"
 #include "support/arithmetic.h"
 
 namespace pr_gpu {

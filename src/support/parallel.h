@@ -7,9 +7,10 @@
 #include <functional>
 #include <vector>
 
+#include "pr_gpu/threads.h"
+
 namespace pr_gpu {
 
-int thread_count();
 int thread_index();
 
 using Task = std::function<void(std::size_t)>;
