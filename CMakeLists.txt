@@ -22,7 +22,9 @@ include(cmake/Dependencies.cmake)
 
 add_library(pagerank STATIC
   src/backend/backend.cpp
+  src/backend/ordering.cpp
   src/cpu/backend.cpp
+  src/cpu/corrector.cpp
   src/cpu/layout.cpp
   src/graph/collector.cpp
   src/graph/csc.cpp
@@ -42,6 +44,8 @@ add_library(pagerank STATIC
   src/io/rank_reader.cpp
   src/io/rank_writer.cpp
   src/reference/backend.cpp
+  src/solve/accelerator.cpp
+  src/solve/anderson.cpp
   src/solve/compare.cpp
   src/solve/driver.cpp
   src/solve/graph.cpp
@@ -53,7 +57,8 @@ target_include_directories(pagerank PUBLIC include src kernels)
 target_link_libraries(pagerank PUBLIC header_libraries Threads::Threads PRIVATE OpenMP::OpenMP_CXX atomic)
 
 # The files that kernels/tuning.cuh shapes; a sweep compiles them again.
-set(tuned_kernels kernels/backend.cu kernels/card.cu kernels/layout.cu kernels/step.cu)
+set(tuned_kernels
+  kernels/accumulate.cu kernels/backend.cu kernels/card.cu kernels/corrector.cu kernels/layout.cu kernels/step.cu)
 if(have_cuda)
   target_sources(pagerank PRIVATE ${tuned_kernels} kernels/build.cu kernels/order.cu kernels/totals.cu)
 else()

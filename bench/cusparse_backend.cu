@@ -38,7 +38,7 @@ struct Vectors {
 __global__ __launch_bounds__(kThreads) void update(Vectors vectors, double beta, double halt_at_delta,
                                                    const CarefulTotals* before, CarefulTotals* block_totals) {
   if (before->delta.value() <= halt_at_delta) return;
-  const UpdateRule rule(beta, before->dead_end_mass.value(), vectors.nodes);
+  const UpdateRule rule(beta, 1, before->dead_end_mass.value(), vectors.nodes);
   const NodeId first = blockIdx.x * kThreads * kNodesPerThread + threadIdx.x;
   double gathered[kNodesPerThread];
   double old_rank[kNodesPerThread];
@@ -55,7 +55,8 @@ __global__ __launch_bounds__(kThreads) void update(Vectors vectors, double beta,
   for (int i = 0; i < kNodesPerThread; ++i) {
     const NodeId node = first + i * kThreads;
     if (node >= vectors.nodes) break;
-    const NodeState state = rule(gathered[i], old_rank[i], out_degree[i], totals);
+    double residual = 0;
+    const NodeState state = rule(gathered[i], old_rank[i], out_degree[i], residual, totals);
     vectors.rank[node] = state.rank;
     vectors.share[node] = state.share;
   }

@@ -35,6 +35,7 @@ grid, star and dead-ends.
 constexpr std::array kOptions = {
     cli::kBetaOption,
     cli::kToleranceOption,
+    cli::kMethodOption,
     Option{"device", "D", "gpu, cpu or auto (default auto: the GPU if there is one)"},
     cli::kGpuOption,
     Option{"runs", "N", "timed runs, after one to warm up (default 5)"},

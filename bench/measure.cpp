@@ -66,7 +66,7 @@ class Trial {
   }
 
   Buffer<double> first_steps(Backend& backend) const {
-    run_power_steps(backend, {.beta = options_.beta, .exact_steps = kCheckedSteps});
+    solve_ranks(backend, {.beta = options_.beta, .exact_steps = kCheckedSteps});
     return backend.ranks();
   }
 
@@ -88,7 +88,7 @@ class Trial {
     Solution solution;
     result.solve = time_runs(runs_, [&] {
       Stopwatch watch;
-      solution = run_power_steps(backend, options_);
+      solution = solve_ranks(backend, options_);
       return watch.lap();
     });
     result.steps = solution.steps;

@@ -1,6 +1,7 @@
 // Owns the device's vectors, and queues batches of steps between two looks from the host.
 #include <algorithm>
 
+#include "corrector.cuh"
 #include "gpu.h"
 #include "order.cuh"
 #include "step.cuh"
@@ -12,65 +13,57 @@ namespace {
 
 void use(const Card& card) { check(cudaSetDevice(card.index), "selecting the card"); }
 
+Layout build_layout(const EdgeList& edges, EdgeIndex piece, const Stream& stream) {
+  Ordering ordering = order_nodes(edges, tile_policy());
+  DeviceCsc graph = build_csc(edges, ordering.row_of_node, piece, stream);
+  return lay_out(std::move(graph), std::move(ordering), piece, stream);
+}
+
 class GpuBackend final : public Backend {
  public:
   GpuBackend(const EdgeList& edges, Card card, EdgeIndex piece)
       : card_(std::move(card)),
-        layout_(lay_out(build_csc(edges, piece, stream_), stream_)),
-        rank_(layout_.size.nodes),
-        shares_(2 * rank_.size()),
-        piece_sums_(layout_.tiles.size()),
-        totals_(step_blocks(layout_), Tuning::kStepsPerBatch) {
+        layout_(build_layout(edges, piece, stream_)),
+        state_(layout_.ordering.grid, stream_),
+        stepper_(layout_, stream_) {
     size_ = layout_.size;
     // A graph whose ranks could not be ordered is refused now, not after its solve.
-    const DeviceArray<std::byte> room_to_order(kOrderingBytesPerNode * rank_.size());
+    const DeviceArray<std::byte> room_to_order(kOrderingBytesPerNode * state_.rank.size());
   }
 
   void reset() override {
     use(card_);
-    steps_ = 0;
-    fill_uniform(layout_.out_degree, rank_.data(), share_after(0), stream_);
-    totals_.reset(uniform_totals(size_), stream_);
+    fill_uniform(layout_.out_degree, state_.rank.data(), state_.share.data(), stream_);
+    state_.totals.reset(uniform_totals(size_), stream_);
   }
 
   std::vector<StepTotals> advance(const StepRequest& request) override {
     use(card_);
     const std::size_t batch = std::min<std::uint64_t>(request.most_steps, Tuning::kStepsPerBatch);
-    for (std::size_t step = 0; step < batch; ++step) {
-      // The driver has seen the totals that the batch starts from, and wants a step.
-      queue_step(layout_,
-                 {request.beta, step == 0 ? -1 : request.halt_at_delta, totals_.before(step),
-                  share_after(steps_ + step), share_after(steps_ + step + 1), rank_.data(),
-                  piece_sums_.data(), totals_.block_totals()},
-                 stream_);
-      totals_.reduce(step, stream_);
-    }
-    std::vector<StepTotals> taken = totals_.collect(batch, request.halt_at_delta, stream_);
-    steps_ += taken.size();
-    return taken;
+    for (std::size_t step = 0; step < batch; ++step) stepper_.queue(request, step, state_);
+    return state_.totals.collect(batch, request.halt_at_delta, stream_);
+  }
+
+  std::unique_ptr<Corrector> make_corrector(unsigned history) override {
+    return gpu::make_corrector(layout_, state_, history, stream_);
   }
 
   Buffer<double> ranks() const override {
     use(card_);
-    return stream_.download(rank_);
+    return layout_.ordering.by_node(stream_.download(state_.rank));
   }
 
   Ranking leaders(std::size_t top) override {
     use(card_);
-    return order_ranks(rank_, top, shares_, stream_);
+    return order_ranks(state_.rank, layout_.ordering.row_of_node, top, state_.share.data(), stream_);
   }
 
  private:
-  double* share_after(std::uint64_t steps) const { return shares_.data() + steps % 2 * rank_.size(); }
-
   Card card_;
   Stream stream_;
   Layout layout_;
-  DeviceArray<double> rank_;
-  DeviceArray<double> shares_;  // two vectors, read and written in turn
-  DeviceArray<double> piece_sums_;
-  TotalsLog totals_;
-  std::uint64_t steps_ = 0;
+  State state_;
+  Stepper stepper_;
 };
 
 }  // namespace
@@ -83,10 +76,10 @@ std::unique_ptr<Backend> make_backend(const EdgeList& edges, const Card& card, E
   try {
     return std::make_unique<GpuBackend>(edges, card, piece);
   } catch (const OutOfDeviceMemory&) {
-    // An estimate for the message only: the sources and tiles, then the larger of the build and the solve.
+    // An estimate for the message only: the slices, then the larger of the build and the solve.
     const std::uint64_t nodes = edges.nodes;
-    const std::uint64_t building = 13 * nodes + 17 * std::min(piece, edges.size());
-    const std::uint64_t needed = edges.size() * 17 / 4 + std::max(building, 40 * nodes);
+    const std::uint64_t building = 17 * nodes + 17 * std::min(piece, edges.size());
+    const std::uint64_t needed = edges.size() * 9 / 2 + std::max(building, 48 * nodes);
     throw Unfit("the graph needs about " + byte_size(needed) + " of its memory and the " + card.name +
                 " has " + byte_size(free) + " free");
   }

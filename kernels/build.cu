@@ -23,34 +23,40 @@ __device__ EdgeIndex fetch_add(EdgeIndex* counter, long long amount) {
 
 struct CountInLink {
   const NodeId* targets;
+  const NodeId* row_of_node;
   EdgeIndex* counts;
-  __device__ void operator()(std::uint64_t i) const { fetch_add(counts + targets[i], 1); }
+  __device__ void operator()(std::uint64_t i) const { fetch_add(counts + row_of_node[targets[i]], 1); }
 };
 
 // Fills each row from its end, which leaves the cursors at the rows' starts.
 struct PlaceInLink {
   const Edge* edges;
+  const NodeId* row_of_node;
   EdgeIndex* cursors;
   NodeId* sources;
   __device__ void operator()(std::uint64_t i) const {
     const Edge edge = edges[i];
-    sources[fetch_add(cursors + edge.target, -1) - 1] = edge.source;
+    sources[fetch_add(cursors + row_of_node[edge.target], -1) - 1] = row_of_node[edge.source];
   }
 };
 
-void group_by_target(const EdgeList& edges, EdgeIndex piece, DeviceCsc& graph, const Stream& stream) {
+void group_by_target(const EdgeList& edges, const Buffer<NodeId>& row_of_node, EdgeIndex piece,
+                     DeviceCsc& graph, const Stream& stream) {
   EdgeIndex* const offsets = graph.offsets.data();
+  const DeviceArray<NodeId> rows(row_of_node.size());
+  stream.upload(rows.data(), row_of_node.data(), rows.size());
   Uploader uploader(edges, piece, stream);
   stream.zero(offsets, graph.offsets.size());
   uploader.send<NodeId>([](Edge edge) { return edge.target; },
                         [&](const NodeId* targets, EdgeIndex count) {
-                          for_each_index(stream, count, CountInLink{targets, offsets});
+                          for_each_index(stream, count, CountInLink{targets, rows.data(), offsets});
                         });
   thrust::inclusive_scan(on(stream), offsets, offsets + graph.offsets.size(), offsets);
-  uploader.send<Edge>([](Edge edge) { return edge; },
-                      [&](const Edge* batch, EdgeIndex count) {
-                        for_each_index(stream, count, PlaceInLink{batch, offsets, graph.sources.data()});
-                      });
+  uploader.send<Edge>(
+      [](Edge edge) { return edge; },
+      [&](const Edge* batch, EdgeIndex count) {
+        for_each_index(stream, count, PlaceInLink{batch, rows.data(), offsets, graph.sources.data()});
+      });
 }
 
 // Makes rows canonical, from the first on. Rows that are done have their final offsets, the others still
@@ -134,14 +140,15 @@ class RowMerger {
 
 }  // namespace
 
-DeviceCsc build_csc(const EdgeList& edges, EdgeIndex piece, const Stream& stream) {
+DeviceCsc build_csc(const EdgeList& edges, const Buffer<NodeId>& row_of_node, EdgeIndex piece,
+                    const Stream& stream) {
   const NodeId nodes = edges.nodes;
   piece = std::clamp<EdgeIndex>(edges.size(), 1, piece);
   DeviceCsc graph{{nodes, 0, 0},
                   DeviceArray<EdgeIndex>(std::size_t{nodes} + 1),
                   DeviceArray<NodeId>(edges.size()),
                   DeviceArray<NodeId>(nodes)};
-  group_by_target(edges, piece, graph, stream);
+  group_by_target(edges, row_of_node, piece, graph, stream);
 
   EdgeIndex* const offsets = graph.offsets.data();
   NodeId* const out_degree = graph.out_degree.data();

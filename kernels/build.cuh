@@ -13,8 +13,9 @@ struct DeviceCsc {
   DeviceArray<NodeId> out_degree;
 };
 
-// Deterministic. Beside its result it takes 16 bytes for each of `piece` edges, and a byte for each node if a
-// row is longer than that.
-DeviceCsc build_csc(const EdgeList& edges, EdgeIndex piece, const Stream& stream);
+// With the nodes renumbered. Deterministic. Beside its result it takes 16 bytes for each of `piece` edges,
+// and a byte for each node if a row is longer than that.
+DeviceCsc build_csc(const EdgeList& edges, const Buffer<NodeId>& row_of_node, EdgeIndex piece,
+                    const Stream& stream);
 
 }  // namespace pr_gpu::gpu

@@ -29,7 +29,7 @@ struct Card {
 // Starts CUDA on the card. Throws Unfit.
 Card open_card(int index);
 
-// Edges that the builder sorts at a time. Its workspace is 16 bytes for each: 256 MiB.
+// Edges that the builder sorts, or lays out, at a time. Its workspace is 16 bytes for each: 256 MiB.
 inline constexpr EdgeIndex kBuildPiece = EdgeIndex{1} << 24;
 
 // Builds the graph on the card. Throws Unfit if there is no room to build, solve and order it.

@@ -1,76 +1,212 @@
+#include <cub/device/device_radix_sort.cuh>
 #include <thrust/scan.h>
 
+#include <algorithm>
+#include <bit>
+
 #include "algorithms.cuh"
+#include "backend/slice_writer.h"
 #include "layout.cuh"
+#include "tuning.cuh"
 
 namespace pr_gpu::gpu {
 namespace {
 
-void cut_tiles(const DeviceCsc& graph, Layout& layout, const Stream& stream) {
-  TileCutter cutter{graph.offsets.data(), graph.size.nodes, Tuning::kLimits};
-  const std::uint64_t windows = cutter.windows();
-  const DeviceArray<TileCounts> counts(windows + 1);
-  TileCounts* const starts = counts.data();
-  stream.zero(starts, 1);
-  for_each_index(stream, windows,
-                 [=] __device__(std::uint64_t window) { starts[window + 1] = cutter.cut(window, {}); });
-  thrust::inclusive_scan(on(stream), starts, starts + windows + 1, starts);
-  const TileCounts total = stream.read(starts + windows);
-  layout.tiles = DeviceArray<Tile>(total.tiles);
-  layout.hubs = DeviceArray<Hub>(total.hubs);
-  cutter.tiles = layout.tiles.data();
-  cutter.hubs = layout.hubs.data();
-  for_each_index(stream, windows,
-                 [=] __device__(std::uint64_t window) { cutter.cut(window, starts[window]); });
+// The rows of one piece, which take 30 bytes of workspace each.
+constexpr std::uint32_t kPieceRows = 1 << 22;
+
+struct TileRange {
+  std::uint32_t begin;
+  std::uint32_t end;
+};
+
+template <class T>
+void grow(DeviceArray<T>& array, std::size_t used, std::size_t needed, const Stream& stream) {
+  if (needed <= array.size()) return;
+  DeviceArray<T> larger(needed + needed / 4);
+  if (used > 0) stream.copy(larger.data(), array.data(), used);
   stream.wait();
+  array = std::move(larger);
 }
 
-// A warp for each tile, a row for each lane in turn. Tiles of one row are summed without staging.
-__global__ __launch_bounds__(Tuning::kThreads) void mark_rows(const Tile* tiles, std::uint64_t tile_count,
-                                                              const EdgeIndex* offsets,
-                                                              std::uint16_t* row_starts, RowEnd* row_ends) {
-  __shared__ unsigned block_starts[Tuning::kWarpsPerBlock][kLanes];
-  const unsigned lane = threadIdx.x % kLanes;
-  const unsigned warp = threadIdx.x / kLanes;
-  const std::uint64_t index = std::uint64_t{blockIdx.x} * Tuning::kWarpsPerBlock + warp;
-  if (index >= tile_count) return;
-  const Tile tile = tiles[index];
-  const EdgeIndex base = tile.first_edge - tile.first_edge % kLanes;
-  unsigned* const starts = block_starts[warp];
-  starts[lane] = 0;
-  __syncwarp();
-  for (unsigned i = lane; tile.rows > 1 && i < tile.rows; i += kLanes) {
-    const std::uint64_t row = std::uint64_t{tile.first_row} + i;
-    const auto first = static_cast<unsigned>(offsets[row] - base);
-    const auto end = static_cast<unsigned>(offsets[row + 1] - base);
-    if (first == end) {
-      row_ends[row] = RowEnd(RowEnd::kZeroSlot, RowEnd::kNoCarry);
-      continue;
-    }
-    const unsigned first_lane = first / Tuning::kEdgesPerLane;
-    const unsigned last_lane = (end - 1) / Tuning::kEdgesPerLane;
-    atomicOr(&starts[first_lane], 1U << first % Tuning::kEdgesPerLane);
-    row_ends[row] = RowEnd(slot_of(end - 1), first_lane < last_lane ? last_lane : RowEnd::kNoCarry);
+// Slices one part of the rows, a piece at a time: first plan(), then write().
+template <Part kPart>
+class Slicer {
+ public:
+  using Writer = SliceWriter<Shape, kPart>;
+
+  Slicer(const TileGrid& grid, SlicedEdges& sliced, const Stream& stream)
+      : writer_{grid, {}, nullptr},
+        sliced_(sliced),
+        stream_(stream),
+        order_(std::min(grid.nodes, kPieceRows)) {
+    sliced.starts = DeviceArray<SliceCounts>(std::size_t{grid.tiles()} * writer_.segments_per_tile() + 1);
+    stream.zero(sliced.starts.data(), 1);
   }
-  __syncwarp();
-  row_starts[index * kLanes + lane] = static_cast<std::uint16_t>(starts[lane]);
+
+  // Returns the bytes that the piece needs.
+  std::uint64_t plan(const RowParts& parts, TileRange tiles, cub::DoubleBuffer<std::uint64_t> keys) {
+    writer_ = {writer_.grid, parts, order_.data()};
+    first_ = tiles.begin * writer_.segments_per_tile();
+    segments_ = (tiles.end - tiles.begin) * writer_.segments_per_tile();
+    sort_rows(keys);
+
+    const Writer writer = writer_;
+    const std::uint32_t first = first_;
+    SliceCounts* const starts = sliced_.starts.data() + first;
+    for_each_index(stream_, segments_,
+                   [=] __device__(std::uint64_t i) { starts[i + 1] = writer.cut(first + i, {}); });
+    thrust::inclusive_scan(on(stream_), starts, starts + segments_ + 1, starts);
+    begin_ = end_;
+    end_ = stream_.read(starts + segments_);
+    return end_.bytes - begin_.bytes;
+  }
+
+  void write(std::byte* room) {
+    grow(sliced_.slices, begin_.slices, end_.slices, stream_);
+    grow(sliced_.hubs, begin_.hubs, end_.hubs, stream_);
+    grow(cuts_, 0, end_.slices - begin_.slices, stream_);
+    Writer writer = writer_;
+    writer.bytes = room;
+    writer.slices = sliced_.slices.data() + begin_.slices;
+    writer.hubs = sliced_.hubs.data();
+    writer.cuts = cuts_.data();
+    const std::uint32_t first = first_;
+    const SliceCounts* const starts = sliced_.starts.data() + first;
+    for_each_index(stream_, segments_, [=] __device__(std::uint64_t i) {
+      SliceCounts at = starts[i];
+      at.slices -= starts[0].slices;
+      at.bytes -= starts[0].bytes;
+      writer.cut(first + i, at);
+    });
+    for_each_index(stream_, (end_.slices - begin_.slices) * kLanes,
+                   [=] __device__(std::uint64_t i) { writer.fill(i / kLanes, i % kLanes); });
+  }
+
+  void finish() {
+    const Buffer<SliceCounts> starts = stream_.download(sliced_.starts);
+    for (std::size_t i = 0; i < starts.size(); i += writer_.segments_per_tile())
+      sliced_.tile_starts.push_back(starts[i]);
+  }
+
+  // A key is the segment, then the sort key, then the row's offset in its tile. The sort is stable.
+  void sort_rows(cub::DoubleBuffer<std::uint64_t> keys) {
+    constexpr int kSegmentShift = 16 + std::bit_width(Writer::kAlone);
+    const Writer writer = writer_;
+    const std::uint32_t first = first_;
+    const NodeId first_row = writer.parts.first_row;
+    const auto rows = static_cast<int>(writer.first_row(first + segments_) - first_row);
+    std::uint64_t* const listed = keys.Current();
+    for_each_index(stream_, rows, [=] __device__(std::uint64_t i) {
+      const auto row = static_cast<NodeId>(first_row + i);
+      std::uint32_t segment = row / writer.grid.tile_rows * writer.segments_per_tile();
+      while (writer.first_row(segment + 1) <= row) ++segment;
+      listed[i] = std::uint64_t{segment - first} << kSegmentShift | writer.sort_key(row) << 16 |
+                  row % writer.grid.tile_rows;
+    });
+    workspace_.run("sorting rows", [&](void* storage, std::size_t& bytes) {
+      return cub::DeviceRadixSort::SortKeys(storage, bytes, keys, rows, 16,
+                                            kSegmentShift + std::bit_width(segments_), stream_);
+    });
+    const std::uint64_t* const sorted = keys.Current();
+    std::uint16_t* const order = order_.data();
+    for_each_index(stream_, rows,
+                   [=] __device__(std::uint64_t i) { order[i] = static_cast<std::uint16_t>(sorted[i]); });
+  }
+
+ private:
+  Writer writer_;
+  SlicedEdges& sliced_;
+  const Stream& stream_;
+  DeviceArray<std::uint16_t> order_;
+  DeviceArray<Cut> cuts_;
+  Workspace workspace_;
+  std::uint32_t first_ = 0;  // the piece's segments
+  std::uint32_t segments_ = 0;
+  SliceCounts begin_{};
+  SliceCounts end_{};
+};
+
+void find_local_edges(const RowParts& parts, TileRange tiles, const Layout& layout, unsigned* local_edges,
+                      const Stream& stream) {
+  const TileGrid grid = layout.ordering.grid;
+  const EdgeIndex edges = layout.size.edges;
+  const NodeId rows = grid.first_row(tiles.end) - parts.first_row;
+  std::uint8_t* const self_loop = layout.self_loop.data() + parts.first_row;
+  stream.zero(local_edges, tiles.end - tiles.begin);
+  for_each_index(stream, rows, [=] __device__(std::uint64_t i) {
+    self_loop[i] = parts.find_local(parts.first_row + i, grid.tile_rows) ? 1 : 0;
+    if (parts.local[i].length > 0) atomicAdd(local_edges + i / grid.tile_rows, parts.local[i].length);
+  });
+  for_each_index(stream, rows, [=] __device__(std::uint64_t i) {
+    if (!keeps_local_edges(local_edges[i / grid.tile_rows], grid, edges)) parts.local[i] = {};
+  });
+}
+
+Buffer<EdgeIndex> first_edges_of_tiles(const DeviceCsc& graph, const TileGrid grid, const Stream& stream) {
+  const DeviceArray<EdgeIndex> firsts(grid.tiles() + 1);
+  EdgeIndex* const first = firsts.data();
+  const EdgeIndex* const offsets = graph.offsets.data();
+  for_each_index(stream, firsts.size(),
+                 [=] __device__(std::uint64_t tile) { first[tile] = offsets[grid.first_row(tile)]; });
+  return stream.download(firsts);
 }
 
 }  // namespace
 
-Layout lay_out(DeviceCsc graph, const Stream& stream) {
-  Layout layout;
-  layout.size = graph.size;
-  cut_tiles(graph, layout, stream);
-  const std::uint64_t tiles = layout.tiles.size();
-  layout.row_starts = DeviceArray<std::uint16_t>(tiles * kLanes);
-  layout.row_ends = DeviceArray<RowEnd>(graph.size.nodes);
-  mark_rows<<<ceil_div(tiles, Tuning::kWarpsPerBlock), Tuning::kThreads, 0, stream>>>(
-      layout.tiles.data(), tiles, graph.offsets.data(), layout.row_starts.data(), layout.row_ends.data());
-  check_launch("laying out the graph");
-  stream.wait();
-  layout.sources = std::move(graph.sources);
-  layout.out_degree = std::move(graph.out_degree);
+TilePolicy tile_policy() {
+  const auto attribute = [](cudaDeviceAttr which) {
+    int card = 0;
+    int value = 0;
+    check(cudaGetDevice(&card), "describing itself");
+    check(cudaDeviceGetAttribute(&value, which, card), "describing itself");
+    return static_cast<std::uint32_t>(value);
+  };
+  constexpr std::size_t kBlockOverhead = 1536;  // the driver's share of shared memory, and the reduction's
+  const std::size_t room =
+      attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / Tuning::kTilesPerSm - kBlockOverhead;
+  std::uint32_t rows = Tuning::kMostTileRows;
+  while (rows > Tuning::kFewestTileRows && Tuning::shared_bytes(rows, sizeof(double)) > room) rows /= 2;
+  return {Tuning::kFewestTileRows, rows, Tuning::kBands,
+          attribute(cudaDevAttrMultiProcessorCount) * Tuning::kTilesPerSm, Tuning::kMostStages};
+}
+
+Layout lay_out(DeviceCsc graph, Ordering ordering, EdgeIndex piece, const Stream& stream) {
+  const TileGrid grid = ordering.grid;
+  Layout layout{graph.size, std::move(ordering),         {},
+                {},         std::move(graph.out_degree), DeviceArray<std::uint8_t>(grid.nodes),
+                {}};
+  const Buffer<EdgeIndex> first_edges = first_edges_of_tiles(graph, grid, stream);
+  const std::uint32_t most_tiles = kPieceRows / grid.tile_rows;
+  const std::size_t most_rows = std::min(grid.nodes, kPieceRows);
+  const DeviceArray<LocalRange> ranges(most_rows);
+  const DeviceArray<unsigned> local_edges(most_tiles);
+  const DeviceArray<std::uint64_t> key_room(2 * most_rows);
+  const cub::DoubleBuffer<std::uint64_t> keys(key_room.data(), key_room.data() + most_rows);
+  Slicer<Part::kLocal> local(grid, layout.local, stream);
+  Slicer<Part::kRemote> remote(grid, layout.remote, stream);
+
+  EdgeIndex reused = 0;  // words at the front of the sources
+  for (TileRange tiles{0, 0}; (tiles.begin = tiles.end++) < grid.tiles();) {
+    while (tiles.end < grid.tiles() && tiles.end - tiles.begin < most_tiles &&
+           first_edges[tiles.end + 1] - first_edges[tiles.begin] <= piece) {
+      ++tiles.end;
+    }
+    const RowParts parts{graph.offsets.data(), graph.sources.data(), grid.first_row(tiles.begin),
+                         ranges.data()};
+    find_local_edges(parts, tiles, layout, local_edges.data(), stream);
+    const std::uint64_t local_bytes = local.plan(parts, tiles, keys);
+    const std::uint64_t words = (local_bytes + remote.plan(parts, tiles, keys)) / sizeof(NodeId);
+    const bool fits = reused + words <= first_edges[tiles.begin];
+    auto* const room = reinterpret_cast<std::byte*>(fits ? graph.sources.data() + reused
+                                                         : layout.storage.emplace_back(words).data());
+    reused += fits ? words : 0;
+    local.write(room);
+    remote.write(room + local_bytes);
+  }
+  local.finish();
+  remote.finish();
+  if (reused > 0) layout.storage.push_back(std::move(graph.sources));
   return layout;
 }
 

@@ -1,49 +1,37 @@
-// The graph as the step kernel reads it: the CSC's sources as they are, without padding, cut into tiles of
-// one warp each. In place of offsets it has a bit for each edge and 16 for each row.
-//
-// A warp stages a tile's shares in shared memory. An edge's *position* there counts from the last multiple of
-// 32 edges, and lane l sums positions [l, l + 1) × kEdgesPerLane.
+// The graph as the kernels read it; backend/slices.h has the format.
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
+#include "backend/ordering.h"
+#include "backend/slices.h"
 #include "build.cuh"
-#include "tuning.cuh"
 
 namespace pr_gpu::gpu {
 
-// Two unused slots after every 16 keep both the warp's 8-byte and the lanes' 16-byte accesses free of bank
-// conflicts.
-__host__ __device__ constexpr unsigned slot_of(unsigned position) { return position + position / 16 * 2; }
-
-// Where a row's sum is found once the lanes have summed their parts: the running sum in the slot of its last
-// edge, plus, if it began in an earlier lane, what was carried into that edge's lane.
-class RowEnd {
- public:
-  static constexpr unsigned kZeroSlot = 16;  // an unused slot that holds 0, for empty rows
-  static constexpr unsigned kNoCarry = 0;    // nothing is carried into lane 0
-
-  RowEnd() = default;
-  __device__ RowEnd(unsigned slot, unsigned carry_lane) : bits_(slot * kLanes + carry_lane) {}
-  __device__ unsigned slot() const { return bits_ / kLanes; }
-  __device__ unsigned carry_lane() const { return bits_ % kLanes; }
-
- private:
-  std::uint16_t bits_;
+struct SlicedEdges {
+  DeviceArray<Slice> slices;  // it may have room for more
+  DeviceArray<Hub> hubs;
+  DeviceArray<SliceCounts> starts;       // by segment, and one more
+  std::vector<SliceCounts> tile_starts;  // on the host
 };
 
 struct Layout {
   GraphSize size;
-  DeviceArray<Tile> tiles;
-  DeviceArray<Hub> hubs;
-  DeviceArray<std::uint16_t>
-      row_starts;  // for each tile and lane: bit i is set if its i-th edge starts a row
-  DeviceArray<RowEnd> row_ends;
-  DeviceArray<NodeId> sources;
+  Ordering ordering;
+  SlicedEdges local;
+  SlicedEdges remote;
   DeviceArray<NodeId> out_degree;
+  DeviceArray<std::uint8_t> self_loop;
+  std::vector<DeviceArray<NodeId>> storage;  // what the slices point into
 };
 
-// Deterministic. Its workspace is 16 bytes for each window of rows.
-Layout lay_out(DeviceCsc graph, const Stream& stream);
+// The tiles that suit the current card.
+TilePolicy tile_policy();
+
+// Deterministic. It works through the graph `piece` edges or a tile at a time, and writes their slices over
+// the sources that it is done with, or where they do not fit there, into new memory.
+Layout lay_out(DeviceCsc graph, Ordering ordering, EdgeIndex piece, const Stream& stream);
 
 }  // namespace pr_gpu::gpu

@@ -1,6 +1,7 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <thrust/binary_search.h>
 #include <thrust/functional.h>
+#include <thrust/gather.h>
 #include <thrust/sequence.h>
 
 #include "algorithms.cuh"
@@ -8,14 +9,16 @@
 
 namespace pr_gpu::gpu {
 
-Ranking order_ranks(const DeviceArray<double>& rank, std::size_t top, const DeviceArray<double>& key_room,
-                    const Stream& stream) {
+Ranking order_ranks(const DeviceArray<double>& rank, const Buffer<NodeId>& row_of_node, std::size_t top,
+                    double* key_room, const Stream& stream) {
   if (top == 0) return {};
   const std::size_t nodes = rank.size();
   const DeviceArray<NodeId> id_room(2 * nodes);
-  cub::DoubleBuffer<double> keys(key_room.data(), key_room.data() + nodes);
+  const DeviceArray<double> spare_keys(nodes);
+  cub::DoubleBuffer<double> keys(key_room, spare_keys.data());
   cub::DoubleBuffer<NodeId> ids(id_room.data(), id_room.data() + nodes);
-  stream.copy(keys.Current(), rank.data(), nodes);
+  stream.upload(ids.Alternate(), row_of_node.data(), nodes);
+  thrust::gather(on(stream), ids.Alternate(), ids.Alternate() + nodes, rank.data(), keys.Current());
   thrust::sequence(on(stream), ids.Current(), ids.Current() + nodes);
   Workspace workspace;
   workspace.run("sorting the ranks", [&](void* storage, std::size_t& bytes) {

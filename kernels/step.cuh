@@ -1,25 +1,35 @@
+// The power step, and the vectors that it works on.
 #pragma once
 
-#include "backend/update.h"
-#include "layout.cuh"
+#include "gather.cuh"
+#include "totals.cuh"
 
 namespace pr_gpu::gpu {
 
-struct StepArguments {
-  double beta;
-  double halt_at_delta;
-  const CarefulTotals* before;  // the totals of the step before
-  const double* share;
-  double* next_share;
-  double* rank;                 // updated in place
-  double* piece_sums;           // workspace, one for each tile
-  CarefulTotals* block_totals;  // step_blocks() of them
+struct State {
+  DeviceArray<double> rank;
+  DeviceArray<double> share;  // and a zero after them
+  TotalsLog totals;           // with a slot for each tile
+
+  State(const TileGrid& grid, const Stream& stream)
+      : rank(grid.nodes), share(rank.size() + 1), totals(grid.tiles(), Tuning::kStepsPerBatch) {
+    stream.zero(share.data() + rank.size(), 1);
+  }
 };
 
-std::size_t step_blocks(const Layout& layout);
+class Stepper {
+ public:
+  Stepper(const Layout& layout, const Stream& stream);
 
-// Queues one power step, which does nothing if the one before was within halt_at_delta. Deterministic.
-void queue_step(const Layout& layout, const StepArguments& arguments, const Stream& stream);
+  // Queues step `step` of a batch, which does nothing if the one before was within halt_at_delta.
+  // Deterministic.
+  void queue(const StepRequest& request, std::size_t step, State& state) const;
+
+ private:
+  const Layout& layout_;
+  const Stream& stream_;
+  Accumulator<double> accumulator_;
+};
 
 // Whether this build holds code that the current card can run.
 cudaError_t load_step_kernel();

@@ -1,61 +1,84 @@
-// Every number that shapes the step kernel. `scripts/gpu-check sweep` builds the benchmark with other values
-// of the macros. They change the order of the sums, so a build has one set.
+// Every number that shapes the kernels. `scripts/gpu-check sweep` builds the benchmark with other values of
+// the macros. They change the order of the sums, so a build has one set.
 #pragma once
 
-#include "backend/backend.h"
-#include "backend/tiles.h"
+#include <algorithm>
 
-#ifndef PR_GPU_EDGES_PER_LANE
-#define PR_GPU_EDGES_PER_LANE 16
+#include "backend/backend.h"
+#include "backend/tile_grid.h"
+
+#ifndef PR_GPU_TILE_ROWS
+#define PR_GPU_TILE_ROWS 8192
 #endif
-#ifndef PR_GPU_ROWS_PER_LANE
-#define PR_GPU_ROWS_PER_LANE 4
+#ifndef PR_GPU_BANDS
+#define PR_GPU_BANDS 4
 #endif
-#ifndef PR_GPU_ROUNDS_PER_PIECE
-#define PR_GPU_ROUNDS_PER_PIECE 4
+#ifndef PR_GPU_TILE_THREADS
+#define PR_GPU_TILE_THREADS 512
 #endif
-#ifndef PR_GPU_TILES_PER_WARP
-#define PR_GPU_TILES_PER_WARP 4
+#ifndef PR_GPU_TILES_PER_SM
+#define PR_GPU_TILES_PER_SM 2
 #endif
-#ifndef PR_GPU_WARPS_PER_BLOCK
-#define PR_GPU_WARPS_PER_BLOCK 4
+#ifndef PR_GPU_ROW_DEPTH
+#define PR_GPU_ROW_DEPTH 32
 #endif
-#ifndef PR_GPU_BLOCKS_PER_SM
-#define PR_GPU_BLOCKS_PER_SM 6
+#ifndef PR_GPU_LOADS
+#define PR_GPU_LOADS 8
+#endif
+#ifndef PR_GPU_STAGES
+#define PR_GPU_STAGES 4
+#endif
+#ifndef PR_GPU_LOCAL_ROUNDS
+#define PR_GPU_LOCAL_ROUNDS 2
 #endif
 
 namespace pr_gpu::gpu {
 
 inline constexpr int kLanes = 32;
 
+struct Shape {
+  static constexpr std::uint32_t kLanes = gpu::kLanes;
+  // Deeper slices spread their fixed cost, shallower ones pad less and let a band's warps finish together.
+  static constexpr std::uint32_t kRowDepth = PR_GPU_ROW_DEPTH;
+  static constexpr std::uint32_t kPieceDepth = 64;
+  // A warp's load is then one 128-byte line, and holds two local entries a lane.
+  static constexpr std::uint32_t kWordBytes = 4;
+};
+
 struct Tuning {
-  // The gathers that a lane has in flight. More hide latency and spread a tile's fixed cost; each takes two
-  // registers and 9 bytes of shared memory a lane.
-  static constexpr int kEdgesPerLane = PR_GPU_EDGES_PER_LANE;
-  // Rows of four edges or more fill a tile with edges first. Each takes four registers.
-  static constexpr int kRowsPerLane = PR_GPU_ROWS_PER_LANE;
-  // A round of a long row skips the staging and the updates, so four cost about as much as one tile of rows.
-  static constexpr int kRoundsPerPiece = PR_GPU_ROUNDS_PER_PIECE;
-  // Spreads the cost of the block's reduction; more lengthens the last, partly idle wave of blocks.
-  static constexpr int kTilesPerWarp = PR_GPU_TILES_PER_WARP;
-  // A block holds its place until its slowest warp is done, so blocks are small.
-  static constexpr int kWarpsPerBlock = PR_GPU_WARPS_PER_BLOCK;
-  // Leaves 80 registers a thread, and half of an H100's L1 for the gathered shares.
-  static constexpr int kBlocksPerSm = PR_GPU_BLOCKS_PER_SM;
-  // A warp takes several tiles only where this many warps remain, about two waves of an H100.
-  static constexpr int kFewestWarps = 8192;
+  // In fp64 a tile takes 10 bytes of shared memory a row, so two fit on an A100's SM. Cards with less room,
+  // and graphs too small to fill a card with such tiles, get smaller ones.
+  static constexpr std::uint32_t kMostTileRows = PR_GPU_TILE_ROWS;
+  static constexpr std::uint32_t kFewestTileRows = 1024;
+  // More bands converge a little faster, but each costs two barriers and its own padding.
+  static constexpr std::uint32_t kBands = PR_GPU_BANDS;
+  // Half of an SM's threads, at 64 registers each.
+  static constexpr int kTileThreads = PR_GPU_TILE_THREADS;
+  static constexpr int kTilesPerSm = PR_GPU_TILES_PER_SM;
+  // The words that a lane has in flight.
+  static constexpr int kLoads = PR_GPU_LOADS;
+  // More stages converge faster, but each is up to three launches, which must fill the card.
+  static constexpr std::uint32_t kMostStages = PR_GPU_STAGES;
+  // A further round finds its entries in L2, and saves more sweeps than it costs.
+  static constexpr unsigned kLocalRounds = PR_GPU_LOCAL_ROUNDS;
+  // For all other kernels.
+  static constexpr int kThreads = 256;
+  static constexpr int kSlicesPerWarp = 4;
   // Steps that are queued between two looks at their totals. Those past convergence cost only their launch.
   static constexpr int kStepsPerBatch = 16;
 
-  static constexpr int kThreads = kWarpsPerBlock * kLanes;
-  static constexpr int kTileEdges = kEdgesPerLane * kLanes;
-  // Aligned to a warp's width, each load of indices is one 128-byte line.
-  static constexpr TileLimits kLimits = {kRowsPerLane * kLanes, kTileEdges, kRoundsPerPiece* kTileEdges,
-                                         kLanes, 4096};
+  static constexpr std::size_t shared_bytes(std::size_t tile_rows, std::size_t value_bytes) {
+    return (tile_rows + 1 + tile_rows / kBands) * value_bytes;
+  }
 };
 
-static_assert(Tuning::kEdgesPerLane == 4 || Tuning::kEdgesPerLane == 8 || Tuning::kEdgesPerLane == 16);
-static_assert(Tuning::kEdgesPerLane + Tuning::kRoundsPerPiece + 12 <= kDeepestSum);
-static_assert(Tuning::kRowsPerLane * Tuning::kTilesPerWarp + 5 + Tuning::kWarpsPerBlock <= kDeepestSum);
+// A row's sum goes through a batch of loads, a lane's batches and its rest, the lanes, and a hub's second
+// level.
+static_assert(Tuning::kLoads +
+                  std::max(Tuning::kMostTileRows / kLanes / 2, Shape::kPieceDepth) / Tuning::kLoads + 5 + 5 +
+                  8 <=
+              kDeepestSum);
+static_assert(Tuning::kMostTileRows / Tuning::kTileThreads + 5 + Tuning::kTileThreads / kLanes <=
+              kDeepestSum);
 
 }  // namespace pr_gpu::gpu

@@ -7,6 +7,7 @@ else()
 endif()
 
 add_executable(pr_gpu_tests
+  acceleration_test.cpp
   backend_test.cpp
   bench_test.cpp
   cli_failure_test.cpp

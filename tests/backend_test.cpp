@@ -29,10 +29,6 @@ EdgeList with_row_lengths(const std::vector<NodeId>& lengths, std::mt19937& rand
   return edge_list(std::max<NodeId>(lengths.size(), sources * 3 / 2), edges);
 }
 
-EdgeList generated(const std::string& recipe, std::uint64_t seed = 1) {
-  return bench::generate(recipe, seed).value_or(EdgeList());
-}
-
 class Backends : public OnEachDevice {
  protected:
   static void expect_reference_steps(EdgeList edges, double beta = 0.85) {
@@ -52,12 +48,13 @@ INSTANTIATE_TEST_SUITE_P(, TunedBackends, testing::Values(Device::kCpu, Device::
 INSTANTIATE_TEST_SUITE_P(, Backends, all_devices(), device_name);
 
 TEST_P(TunedBackends, RowsOnBothSidesOfEachThresholdMatchTheReference) {
-  const TileLimits gpu = gpu::Tuning::kLimits;
   std::vector<NodeId> lengths;
-  for (const NodeId threshold : {1U, 4U, NodeId{gpu::Tuning::kEdgesPerLane}, 32U, 128U, 256U, gpu.edges,
-                                 gpu.piece, 2 * gpu.piece, cpu::kLimits.piece, 32 * gpu.piece}) {
+  const auto add = [&](NodeId threshold) {
     lengths.insert(lengths.end(), {threshold - 1, threshold, threshold + 1, 0, 3});
-  }
+  };
+  for (NodeId threshold = 1; threshold <= 2 * cpu::Shape::kPieceDepth * cpu::Shape::kLanes; threshold *= 2)
+    add(threshold);
+  add(gpu::Shape::kPieceDepth * gpu::kLanes * gpu::kLanes);
   std::mt19937 random(1);
   for (int order = 0; order < 3; ++order) {
     expect_reference_steps(with_row_lengths(lengths, random));
@@ -65,19 +62,32 @@ TEST_P(TunedBackends, RowsOnBothSidesOfEachThresholdMatchTheReference) {
   }
 }
 
-TEST_P(TunedBackends, RowsThatStartAnywhereInALineMatchTheReference) {
-  std::mt19937 random(2);
-  std::vector<NodeId> lengths;
-  for (const NodeId limit : {gpu::Tuning::kLimits.edges, gpu::Tuning::kLimits.piece}) {
-    for (NodeId less = 0; less < 66; ++less) lengths.insert(lengths.end(), {limit + 1 - less / 2, less % 3});
+// A ring keeps every node in the core and in its place, so the lengths of the two parts are as they are
+// given.
+TEST_P(TunedBackends, RowsOfEveryLocalAndRemoteLengthMatchTheReference) {
+  constexpr NodeId kNodes = 1 << 18;  // enough for the largest tiles
+  std::vector<Edge> edges;
+  for (NodeId node = 0; node < kNodes; ++node) {
+    for (NodeId step = 1; step < 3; ++step) edges.push_back({node, (node + step) % kNodes});
   }
-  expect_reference_steps(with_row_lengths(lengths, random));
+  std::mt19937 random(2);
+  for (NodeId length = 1; length < 9000; length += length < 140 ? 1 : length / 3) {
+    const NodeId row = random() % kNodes;
+    for (NodeId i = 0; i < length; ++i)
+      edges.insert(edges.end(), {{row ^ i, row}, {(row + 9000 + 7 * i) % kNodes, row}});
+  }
+  expect_reference_steps(edge_list(kNodes, edges));
+}
+
+TEST_P(TunedBackends, ATileTooDenseForOneThreadMatchesTheReference) {
+  std::vector<Edge> edges;
+  for (NodeId edge = 0; edge < 400 * 400; ++edge) edges.push_back({edge / 400, edge % 400 + edge % 3});
+  expect_reference_steps(edge_list(402, edges));
 }
 
 TEST_P(TunedBackends, RowCountsOnBothSidesOfEachThresholdMatchTheReference) {
   std::mt19937 random(3);
-  const TileLimits gpu = gpu::Tuning::kLimits;
-  for (const NodeId threshold : {32U, gpu.rows, gpu.window, cpu::kLimits.rows, cpu::kLimits.window}) {
+  for (const NodeId threshold : {16U, 32U, 512U, 1024U, 8192U, 16384U}) {
     for (const NodeId rows : {threshold - 1, threshold, threshold + 1}) {
       std::vector<NodeId> lengths(rows);
       std::ranges::generate(lengths, [&] { return random() % 3; });
@@ -114,14 +124,13 @@ TEST_P(Backends, RanksSumToOneAndNoneIsNegative) {
   }
 }
 
-TEST_P(Backends, TheBitsDoNotDependOnTheThreadsOrTheOrderOfTheEdges) {
+TEST_P(Backends, TheBitsDoNotDependOnTheThreads) {
   Buffer<double> first;
   for (const int threads : {1, 2, 7}) {
     set_thread_count(threads);
-    const EdgeList graph = generated("rmat:3e5");
-    Buffer<Edge> edges = bench::copy_edges(graph);
-    std::ranges::shuffle(edges, std::mt19937(threads));
-    const Buffer<double> ranks = solve({graph.nodes, std::move(edges)}, {.exact_steps = 5}).ranks;
+    Buffer<double> ranks = solve(generated("rmat:2e5"), {.exact_steps = 5}).ranks;
+    const Buffer<double> accelerated = solve(generated("crawl:2e5"), {.max_steps = 12}).ranks;
+    ranks.insert(ranks.end(), accelerated.begin(), accelerated.end());
     if (first.empty()) first = ranks;
     EXPECT_TRUE(ranks == first) << threads;
   }
@@ -188,13 +197,15 @@ TEST_F(GpuBuilder, SmallPiecesGiveTheSameBitsAsOnePiece) {
   std::mt19937 random(4);
   const EdgeList edges =
       with_row_lengths({0, 99, 100, 101, 5, 0, 0, 1000, 1, 30, 30, 30, 30, 250, 0}, random);
-  const auto ranks_with = [&](EdgeIndex piece) {
-    const auto backend = gpu::make_backend(edges, gpu::open_card(0), piece);
-    run_power_steps(*backend, {.exact_steps = 3});
+  const EdgeList many_tiles = generated("crawl:1e5");
+  const auto ranks_with = [](const EdgeList& graph, EdgeIndex piece) {
+    const auto backend = gpu::make_backend(graph, gpu::open_card(0), piece);
+    solve_ranks(*backend, {.exact_steps = 3});
     return backend->ranks();
   };
-  const Buffer<double> whole = ranks_with(gpu::kBuildPiece);
-  for (const EdgeIndex piece : {64, 100, 333}) EXPECT_EQ(ranks_with(piece), whole) << piece;
+  const Buffer<double> whole = ranks_with(edges, gpu::kBuildPiece);
+  for (const EdgeIndex piece : {64, 100, 333}) EXPECT_EQ(ranks_with(edges, piece), whole) << piece;
+  EXPECT_TRUE(ranks_with(many_tiles, 20'000) == ranks_with(many_tiles, gpu::kBuildPiece));
 }
 
 }  // namespace

@@ -29,13 +29,13 @@ Solution solve(const std::string& edges, const SolveOptions& options) {
 TEST(Driver, AStepThatLosesOrInventsRankFailsTheRun) {
   for (const double sum : {1 - 1e-12, 1 + 1e-12, double{NAN}}) {
     Scripted backend([=](int step) { return StepTotals{0, 1.0 / step, step == 3 ? sum : 1}; });
-    EXPECT_THROW(run_power_steps(backend, {}), CheckError) << sum;
+    EXPECT_THROW(solve_ranks(backend, {}), CheckError) << sum;
   }
 }
 
 TEST(Driver, ADeltaThatStopsFallingIsTheRoundingFloor) {
   Scripted backend([](int step) { return StepTotals{0, std::max(std::pow(0.5, step), 3e-17), 1}; });
-  const Solution solution = run_power_steps(backend, {.beta = 0.999, .tolerance = 1e-20});
+  const Solution solution = solve_ranks(backend, {.beta = 0.999, .tolerance = 1e-20});
   EXPECT_EQ(solution.stop, Stop::kRoundingFloor);
   EXPECT_FALSE(solution.converged);
   EXPECT_LT(solution.steps, 120);

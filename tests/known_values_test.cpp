@@ -98,14 +98,16 @@ TEST_P(KnownValues, ALargeStarMatchesItsClosedForm) {
   const NodeId leaves = GetParam() == Device::kGpu && std::getenv("GPUSIM") != nullptr ? 150'000 : 1'000'000;
   std::vector<Edge> edges;
   for (NodeId leaf = 1; leaf <= leaves; ++leaf) edges.push_back({leaf, 0});
-  const Result result = solve(edge_list(leaves + 1, edges), {});
-  ASSERT_EQ(result.solution.stop, Stop::kConverged);
 
   // A leaf has the common term c, and the hub c + β·leaves·c.
   const double common = 1 / (leaves * 1.85 + 1);
   Buffer<double> exact(leaves + 1, common);
   exact[0] = common * (1 + 0.85 * leaves);
-  EXPECT_LE(l1_between(result.ranks, exact), 1e-12);
+  for (const Method method : {Method::kPower, Method::kAuto}) {
+    const Result result = solve(edge_list(leaves + 1, edges), {.method = method});
+    EXPECT_EQ(result.solution.stop, Stop::kConverged);
+    EXPECT_LE(l1_between(result.ranks, exact), 1e-12);
+  }
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "generate.h"
 #include "gpu.h"
 
 namespace pr_gpu::test {
@@ -38,6 +39,8 @@ EdgeList lettered(const std::string& edges) {
   }
   return edge_list(nodes, list);
 }
+
+EdgeList generated(const std::string& recipe) { return bench::generate(recipe, 1).value_or(EdgeList()); }
 
 double l1_between(const Buffer<double>& a, const Buffer<double>& b) {
   if (a.size() != b.size()) return INFINITY;

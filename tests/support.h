@@ -21,6 +21,9 @@ EdgeList edge_list(NodeId nodes, const std::vector<Edge>& edges);
 // "AB BC": nodes are letters from A.
 EdgeList lettered(const std::string& edges);
 
+// "rmat:1e5".
+EdgeList generated(const std::string& recipe);
+
 double l1_between(const Buffer<double>& a, const Buffer<double>& b);
 
 class OnEachDevice : public testing::TestWithParam<Device> {

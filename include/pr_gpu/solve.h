@@ -9,11 +9,15 @@
 
 namespace pr_gpu {
 
+enum class Method { kAuto, kPower };
+
 struct SolveOptions {
   double beta = 0.85;                          // the chance of following a link
   double tolerance = 1e-12;                    // stop when a step moves the ranks by at most this, in L1
   std::optional<std::uint64_t> max_steps{};    // by default, enough for any run that can converge
-  std::optional<std::uint64_t> exact_steps{};  // take this many, whatever the tolerance
+  std::optional<std::uint64_t> exact_steps{};  // take this many power steps, whatever the tolerance
+
+  Method method = Method::kAuto;
 
   // Throws UsageError for a value out of range.
   void check() const;
@@ -26,6 +30,7 @@ struct StepTotals {
   double rank_sum;
 };
 
+// Told of each power step, with its number among all passes.
 using StepObserver = std::function<void(std::uint64_t step, const StepTotals&)>;
 
 enum class Stop {
@@ -39,7 +44,8 @@ enum class Stop {
 struct Solution {
   Stop stop = Stop::kStepLimit;
   bool converged = false;  // the last Δ is within the tolerance
-  std::uint64_t steps = 0;
+  bool accelerated = false;
+  std::uint64_t steps = 0;  // passes over the edges: power steps, and sweeps if it was accelerated
   EdgeIndex edge_visits = 0;
   StepTotals last{};
   std::optional<double> error_bound;  // on the L1 distance to the exact ranks; none at β = 1

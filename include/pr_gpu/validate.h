@@ -26,8 +26,8 @@ class Validator {
   explicit Validator(const EdgeList& edges);
   ~Validator();
 
-  // After a converged run with β < 1 the reference converges too, and the limit is the sum of the two error
-  // bounds. After any other run it takes the same steps, and the limit is 1e-12.
+  // After an accelerated run, or a converged one with β < 1, the reference converges, and the limit is the
+  // sum of the two error bounds. After any other run it takes the same steps, and the limit is 1e-12.
   Validation check(const SolveOptions& options, const Solution& solution, std::span<const double> ranks,
                    const StepObserver& observer = {});
 

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <functional>
 
+#include "backend/corrector.h"
 #include "graph/sorting.h"
 #include "support/parallel.h"
 
 namespace pr_gpu {
+
+std::unique_ptr<Corrector> Backend::make_corrector(unsigned /*history*/) { return nullptr; }
 
 Ranking Backend::leaders(std::size_t top) {
   const Buffer<double> rank = ranks();

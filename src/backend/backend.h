@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "pr_gpu/graph.h"
@@ -18,8 +19,12 @@ inline constexpr int kDeepestSum = 80;
 struct StepRequest {
   double beta;
   std::uint64_t most_steps;
-  double halt_at_delta;  // no step follows one whose Δ is at most this; negative for never
+  double halt_at_delta;       // no step follows one whose Δ is at most this; negative for never
+  double rescale = 1;         // the first step starts from the ranks times this
+  float* residual = nullptr;  // a corrector's, to be filled
 };
+
+class Corrector;
 
 class Backend {
  public:
@@ -37,6 +42,10 @@ class Backend {
 
   // Takes at least one step, and as many more as it pays to take without looking up. Returns their totals.
   virtual std::vector<StepTotals> advance(const StepRequest& request) = 0;
+
+  // One with that many slots of history, which must not outlive the backend. Null if there is none, or no
+  // room.
+  virtual std::unique_ptr<Corrector> make_corrector(unsigned history);
 
   virtual Buffer<double> ranks() const = 0;
 

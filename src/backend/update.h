@@ -28,21 +28,28 @@ inline StepTotals uniform_totals(const GraphSize& size) {
   return {static_cast<double>(size.dead_ends) / size.nodes, INFINITY, 1};
 }
 
-struct UpdateRule {
-  double beta;
-  double common;  // what every node gets from jumps and dead ends
+PR_GPU_HOST_DEVICE inline NodeState add_node(double rank, NodeId out_degree, StepTotals& totals) {
+  totals.dead_end_mass += out_degree == 0 ? rank : 0;
+  totals.rank_sum += rank;
+  return with_share(rank, out_degree);
+}
 
-  PR_GPU_HOST_DEVICE UpdateRule(double damping, double dead_end_mass, NodeId nodes)
-      : beta(damping), common((1 - damping + damping * dead_end_mass) / nodes) {}
+// A step from the stored ranks times `rescale`.
+struct UpdateRule {
+  double rescale;
+  double damping;  // of the stored shares
+  double common;   // what every node gets from jumps and dead ends
+
+  PR_GPU_HOST_DEVICE UpdateRule(double beta, double factor, double dead_end_mass, NodeId nodes)
+      : rescale(factor), damping(beta * factor), common((1 - beta + damping * dead_end_mass) / nodes) {}
 
   // The node's new state, from the sum of the shares that link to it. Adds the node to `totals`.
   PR_GPU_HOST_DEVICE NodeState operator()(double gathered, double old_rank, NodeId out_degree,
-                                          StepTotals& totals) const {
-    const double rank = beta * gathered + common;
-    totals.dead_end_mass += out_degree == 0 ? rank : 0;
-    totals.delta += std::fabs(rank - old_rank);
-    totals.rank_sum += rank;
-    return with_share(rank, out_degree);
+                                          double& residual, StepTotals& totals) const {
+    const double rank = damping * gathered + common;
+    residual = rank - old_rank * rescale;
+    totals.delta += std::fabs(residual);
+    return add_node(rank, out_degree, totals);
   }
 };
 

@@ -100,6 +100,8 @@ SolveOptions solve_options(const Arguments& arguments) {
   SolveOptions options;
   options.beta = arguments.real("beta").value_or(options.beta);
   options.tolerance = arguments.real("tol").value_or(options.tolerance);
+  options.method = arguments.choice<Method>("method", {{"auto", Method::kAuto}, {"power", Method::kPower}})
+                       .value_or(options.method);
   options.check();
   return options;
 }

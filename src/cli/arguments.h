@@ -65,11 +65,13 @@ inline constexpr Option kBetaOption = {"beta", "B",
                                        "the chance of following a link, from 0 to 1 (default 0.85)"};
 inline constexpr Option kToleranceOption = {
     "tol", "T", "stop when a step moves the ranks by at most T in L1 (default 1e-12)"};
+inline constexpr Option kMethodOption = {"method", "M",
+                                         "auto (the fastest route) or power (plain power steps)"};
 inline constexpr Option kGpuOption = {"gpu", "N", "the card to use, from 0"};
 inline constexpr Option kThreadsOption = {"threads", "N",
                                           "CPU threads (default: all); results do not depend on it"};
 
-// From --beta and --tol.
+// From --beta, --tol and --method.
 SolveOptions solve_options(const Arguments& arguments);
 // From --device and --gpu.
 DeviceOptions device_options(const Arguments& arguments);

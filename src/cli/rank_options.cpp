@@ -40,9 +40,9 @@ are still written); 4 validation or comparison failed.
 constexpr std::array kOptions = {
     kBetaOption,
     kToleranceOption,
-    Option{"max-iter", "N", "give up after N steps (default: enough to converge)"},
+    Option{"max-iter", "N", "give up after N passes over the edges (default: enough to converge)"},
     Option{"iterations", "N", "take exactly N power steps"},
-    Option{"method", "M", "auto or power"},
+    kMethodOption,
     Option{"device", "D", "auto, gpu, cpu or reference (default auto: the GPU where it pays)"},
     kGpuOption,
     Option{"validate", "", "check the result against the serial reference"},
@@ -103,7 +103,7 @@ std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv)
   options.solve.max_steps = arguments.whole("max-iter", 1);
   options.solve.exact_steps = arguments.whole("iterations", 1);
   options.solve.check();
-  arguments.choice<bool>("method", {{"auto", true}, {"power", true}});  // both take power steps
+
   options.device = device_options(arguments);
   options.validate = arguments.is_set("validate");
   options.quiet = arguments.is_set("quiet");

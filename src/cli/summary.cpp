@@ -39,7 +39,10 @@ std::string describe(const Solution& solution) {
   const std::string_view outcome = solution.stop == Stop::kConverged    ? "converged after"
                                    : solution.stop == Stop::kStepsTaken ? "took"
                                                                         : "not converged after";
-  return fmt::format("{} {}; Δ = {:.3g}, {}", outcome, counted(solution.steps, "power step"),
+  return fmt::format("{} {}; Δ = {:.3g}, {}", outcome,
+                     solution.accelerated ? fmt::format("{} passes, accelerated and certified",
+                                                        fmt::group_digits(solution.steps))
+                                          : counted(solution.steps, "power step"),
                      solution.last.delta,
                      solution.error_bound ? "L1 error bound " + rounded_up(*solution.error_bound)
                                           : "no error bound at β = 1");
@@ -111,7 +114,7 @@ std::string stats_json(const Run& run) {
       {"edges", run.size.edges},
       {"dead_ends", run.size.dead_ends},
       {"device", name_of(run.placement.device)},
-      {"method", "power"},
+      {"method", solution.accelerated ? "anderson" : "power"},
       {"iterations", solution.steps},
       {"edge_visits", solution.edge_visits},
       {"delta", solution.last.delta},

@@ -3,55 +3,109 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
-#include <vector>
 
+#include "backend/slice_writer.h"
+#include "graph/csc.h"
 #include "support/parallel.h"
 
 namespace pr_gpu::cpu {
 namespace {
 
-void sort_rows(const Tile& tile, const EdgeIndex* offsets, Layout& layout, Buffer<NodeId>& copy) {
-  constexpr std::size_t kLongRow = 128;  // from here on one missed branch does not matter
-  const auto length = [&](std::size_t row) { return offsets[row + 1] - offsets[row]; };
-  std::array<std::uint32_t, kLongRow + 1> starts{};
-  for (std::size_t row = 0; row < tile.rows; ++row) ++starts[std::min(length(row), kLongRow)];
-  std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
-  const std::span<StoredRow> stored = std::span(layout.rows).subspan(tile.first_row, tile.rows);
-  for (std::uint16_t row = 0; row < tile.rows; ++row) {
-    stored[starts[std::min(length(row), kLongRow)]++] = {row, static_cast<std::uint16_t>(length(row))};
-  }
+// A stable counting sort of the segment's rows.
+template <class Writer>
+void sort_rows(const Writer& writer, std::uint32_t segment, std::uint16_t* order) {
+  const NodeId begin = writer.first_row(segment);
+  const NodeId end = writer.first_row(segment + 1);
+  std::array<std::uint8_t, kTiles.most_rows> keys;
+  std::array<NodeId, Writer::kAlone + 1> starts{};
+  static_assert(Writer::kAlone <= UINT8_MAX);
+  for (NodeId row = begin; row < end; ++row) ++starts[keys[row - begin] = writer.sort_key(row)];
+  std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), begin);
+  for (NodeId row = begin; row < end; ++row)
+    order[starts[keys[row - begin]]++] = row & (writer.grid.tile_rows - 1);
+}
 
-  NodeId* to = layout.sources.data() + tile.first_edge;
-  copy.resize(tile.edges);
-  std::copy_n(to, tile.edges, copy.data());
-  for (const StoredRow row : stored) {
-    to = std::copy_n(copy.data() + (offsets[row.row] - tile.first_edge), row.length, to);
-  }
+template <Part kPart>
+SlicedEdges slice_edges(const TileGrid& grid, const RowParts& parts) {
+  Buffer<std::uint16_t> order(grid.nodes);
+  SliceWriter<Shape, kPart> writer{grid, parts, order.data()};
+  const auto for_each_segment = [&](auto visit) {
+    parallel_for(grid.tiles(), [&](std::size_t tile) {
+      for (std::uint32_t i = 0; i < writer.segments_per_tile(); ++i)
+        visit(tile * writer.segments_per_tile() + i);
+    });
+  };
+
+  SlicedEdges sliced;
+  sliced.starts.resize(std::size_t{grid.tiles()} * writer.segments_per_tile() + 1);
+  for_each_segment([&](std::uint32_t segment) {
+    sort_rows(writer, segment, order.data());
+    sliced.starts[segment + 1] = writer.cut(segment, {});
+  });
+  std::inclusive_scan(sliced.starts.begin(), sliced.starts.end(), sliced.starts.begin());
+
+  const SliceCounts total = sliced.starts.back();
+  sliced.bytes.resize(total.bytes + kPrefetchBytes);
+  sliced.slices.resize(total.slices);
+  sliced.hubs.resize(total.hubs);
+  Buffer<Cut> cuts(total.slices);
+  writer.bytes = sliced.bytes.data();
+  writer.slices = sliced.slices.data();
+  writer.hubs = sliced.hubs.data();
+  writer.cuts = cuts.data();
+  for_each_segment([&](std::uint32_t segment) { writer.cut(segment, sliced.starts[segment]); });
+  std::fill_n(sliced.bytes.data() + total.bytes, kPrefetchBytes, std::byte{});
+  parallel_slices(sliced, {}, total, [&](std::span<const Slice> slices) {
+    for (const Slice& slice : slices) {
+      for (std::uint32_t lane = 0; lane < Shape::kLanes; ++lane) writer.fill(&slice - writer.slices, lane);
+    }
+  });
+  return sliced;
 }
 
 }  // namespace
 
-Layout lay_out(Csc graph) {
-  Layout layout;
-  layout.sources = std::move(graph.sources);
-  layout.out_degree = std::move(graph.out_degree);
-  layout.rows.resize(layout.out_degree.size());
-
-  TileCutter cutter{graph.offsets.data(), static_cast<NodeId>(layout.rows.size()), kLimits};
-  std::vector<TileCounts> starts(cutter.windows() + 1);
-  parallel_for(cutter.windows(), [&](std::size_t window) { starts[window + 1] = cutter.cut(window, {}); });
-  std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
-  layout.tiles.resize(starts.back().tiles);
-  layout.hubs.resize(starts.back().hubs);
-  cutter.tiles = layout.tiles.data();
-  cutter.hubs = layout.hubs.data();
-  parallel_for(cutter.windows(), [&](std::size_t window) { cutter.cut(window, starts[window]); });
-
-  PerThread<Buffer<NodeId>> copies;
-  parallel_for(layout.tiles.size(), [&](std::size_t index) {
-    const Tile& tile = layout.tiles[index];
-    if (tile.rows > 0) sort_rows(tile, &graph.offsets[tile.first_row], layout, copies.local());
+void parallel_slices(const SlicedEdges& edges, const SliceCounts& begin, const SliceCounts& end,
+                     const std::function<void(std::span<const Slice>)>& body) {
+  // Tasks are a few microseconds at least, and many for each thread.
+  const std::uint64_t task_bytes =
+      std::clamp<std::uint64_t>((end.bytes - begin.bytes) / (8 * thread_count()), 1 << 14, 1 << 19);
+  const std::span<const Slice> slices =
+      std::span(edges.slices).subspan(begin.slices, end.slices - begin.slices);
+  const auto start_of = [&](std::size_t task) {
+    const void* const at = edges.bytes.data() + std::min(begin.bytes + task * task_bytes, end.bytes);
+    return std::ranges::lower_bound(slices, at, {}, &Slice::entries);
+  };
+  parallel_for(ceil_div(end.bytes - begin.bytes, task_bytes), [&](std::size_t task) {
+    body({start_of(task), start_of(task + 1)});
   });
+}
+
+Layout lay_out(EdgeList edges) {
+  Layout layout;
+  layout.ordering = order_nodes(edges, kTiles);
+  const TileGrid grid = layout.ordering.grid;
+  Csc graph = build_csc(std::move(edges), layout.ordering.row_of_node);
+  layout.out_degree = std::move(graph.out_degree);
+  layout.size = {grid.nodes, graph.offsets.back(),
+                 static_cast<NodeId>(std::ranges::count(layout.out_degree, 0))};
+
+  layout.self_loop.resize(grid.nodes);
+  Buffer<LocalRange> ranges(grid.nodes);
+  const RowParts parts{graph.offsets.data(), graph.sources.data(), 0, ranges.data()};
+  parallel_for(grid.tiles(), [&](std::size_t tile) {
+    const NodeId begin = grid.first_row(tile);
+    const NodeId end = grid.first_row(tile + 1);
+    EdgeIndex local = 0;
+    for (NodeId row = begin; row < end; ++row) {
+      layout.self_loop[row] = parts.find_local(row, grid.tile_rows) ? 1 : 0;
+      local += ranges[row].length;
+    }
+    if (!keeps_local_edges(local, grid, layout.size.edges))
+      std::fill(ranges.data() + begin, ranges.data() + end, LocalRange{});
+  });
+  layout.local = slice_edges<Part::kLocal>(grid, parts);
+  layout.remote = slice_edges<Part::kRemote>(grid, parts);
   return layout;
 }
 

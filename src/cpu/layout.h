@@ -1,32 +1,58 @@
-// The graph as the CPU step reads it. Within a tile the rows are stored in order of length: a row's loop then
-// runs as often as the one before it did, and the branch that ends it, the main cost of a plain CSC pass over
-// a graph with locality, is predicted. Nothing is padded.
+// The graph as the CPU reads it; backend/slices.h has the format.
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
 
-#include "backend/tiles.h"
-#include "graph/csc.h"
+#include "backend/backend.h"
+#include "backend/ordering.h"
+#include "backend/slices.h"
 
 namespace pr_gpu::cpu {
 
-// A tile is tens of microseconds of work, and its row sums stay in the L1 cache.
-inline constexpr TileLimits kLimits = {
-    .rows = 2048, .edges = 32768, .piece = 32768, .alignment = 1, .window = 16384};
-
-struct StoredRow {
-  std::uint16_t row;  // within the tile
-  std::uint16_t length;
+struct Shape {
+  // Eight chains of additions keep the loads, not the adder's latency, the limit, and one branch serves them
+  // all.
+  static constexpr std::uint32_t kLanes = 8;
+  static constexpr std::uint32_t kRowDepth = 32;
+  static constexpr std::uint32_t kPieceDepth = 1024;
+  static constexpr std::uint32_t kWordBytes = 2;
 };
+
+// A tile's fp32 values fill an L1 cache. The policy may not depend on the thread count, which changes no
+// result.
+inline constexpr TilePolicy kTiles = {
+    .fewest_rows = 512, .most_rows = 8192, .bands = 8, .tiles_per_stage = 8, .most_stages = 8};
+
+// How far ahead of a remote gather its source is fetched. That many zeros follow the last slice.
+inline constexpr std::size_t kPrefetchBytes = 256;
+
+struct SlicedEdges {
+  Buffer<std::byte> bytes;
+  Buffer<Slice> slices;
+  Buffer<Hub> hubs;
+  std::vector<SliceCounts> starts;  // by segment, and one more
+};
+
+// Deals the slices between two starts out to the threads, in runs of about equal work.
+void parallel_slices(const SlicedEdges& edges, const SliceCounts& begin, const SliceCounts& end,
+                     const std::function<void(std::span<const Slice>)>& body);
 
 struct Layout {
-  Buffer<Tile> tiles;
-  Buffer<Hub> hubs;
-  Buffer<StoredRow> rows;  // a tile's are at [first_row, first_row + rows), in the order of its sources
-  Buffer<NodeId> sources;
+  GraphSize size;
+  Ordering ordering;
+  SlicedEdges local;
+  SlicedEdges remote;
   Buffer<NodeId> out_degree;
+  Buffer<std::uint8_t> self_loop;
+
+  const SliceCounts& local_start(std::uint32_t tile) const {
+    return local.starts[std::size_t{tile} * kTiles.bands];
+  }
 };
 
-Layout lay_out(Csc graph);
+Layout lay_out(EdgeList edges);
 
 }  // namespace pr_gpu::cpu

@@ -27,14 +27,14 @@ void distribute(std::span<const Edge> from, Edge* to, std::span<Count> ends, Key
 // Ranges of targets with about equal numbers of in-links, judged from a sample.
 class Bands {
  public:
-  explicit Bands(const EdgeList& edges)
+  Bands(const EdgeList& edges, const NodeId* row_of_node)
       : shift_(std::max<int>(std::bit_width(edges.nodes), kCellBits) - kCellBits),
         band_of_cell_((edges.nodes >> shift_) + 1) {
     const EdgeIndex per_band = std::max<EdgeIndex>(kEdgesInCache, edges.size() / kMostBands);
     const std::size_t stride = per_band / kSamplesPerBand + 1;
     std::vector<std::size_t> samples(band_of_cell_.size());
     for (const std::span<Edge> run : edges.runs) {
-      for (std::size_t i = 0; i < run.size(); i += stride) ++samples[run[i].target >> shift_];
+      for (std::size_t i = 0; i < run.size(); i += stride) ++samples[row_of_node[run[i].target] >> shift_];
     }
     std::size_t load = 0;
     for (std::size_t cell = 0; cell < samples.size(); ++cell) {
@@ -66,14 +66,16 @@ class Bands {
 // The runs, each grouped by band.
 class BandedEdges {
  public:
-  BandedEdges(EdgeList edges, const Bands& bands)
+  BandedEdges(EdgeList edges, const NodeId* row_of_node, const Bands& bands)
       : edges_(std::move(edges)), stride_(bands.size() + 1), cuts_(edges_.runs.size() * stride_) {
     PerThread<Buffer<Edge>> copies;
     parallel_for(edges_.runs.size(), [&](std::size_t index) {
       const std::span<Edge> run = edges_.runs[index];
       Buffer<Edge>& copy = copies.local();
       copy.resize(run.size());
-      std::ranges::copy(run, copy.begin());
+      std::ranges::transform(run, copy.begin(), [=](Edge edge) {
+        return Edge{row_of_node[edge.source], row_of_node[edge.target]};
+      });
       cuts_[index * stride_] = 0;
       distribute(copy, run.data(), std::span(cuts_).subspan(index * stride_ + 1, bands.size()),
                  [&](Edge edge) { return bands.of(edge.target); });
@@ -167,9 +169,9 @@ Buffer<NodeId> count_out_degrees(std::span<const NodeId> sources, NodeId nodes) 
 
 }  // namespace
 
-Csc build_csc(EdgeList edges) {
+Csc build_csc(EdgeList edges, const Buffer<NodeId>& row_of_node) {
   const NodeId nodes = edges.nodes;
-  const Bands bands(edges);
+  const Bands bands(edges, row_of_node.data());
   Csc graph;
   graph.offsets.resize(std::size_t{nodes} + 1);
   graph.offsets[0] = 0;
@@ -182,7 +184,7 @@ Csc build_csc(EdgeList edges) {
   std::vector<EdgeIndex> listed(bands.size() + 1);
   std::vector<EdgeIndex> kept(bands.size() + 1);
   {
-    const BandedEdges banded(std::move(edges), bands);
+    const BandedEdges banded(std::move(edges), row_of_node.data(), bands);
     parallel_for(bands.size(), [&](std::size_t band) { listed[band + 1] = banded.count(band); });
     std::inclusive_scan(listed.begin(), listed.end(), listed.begin());
     graph.sources.resize(listed.back());

@@ -11,7 +11,8 @@ struct Csc {
   Buffer<NodeId> out_degree;
 };
 
-// Builds it on all threads. At its peak it holds the edges and 4 more bytes for each.
-Csc build_csc(EdgeList edges);
+// Builds it on all threads, with the nodes renumbered. At its peak it holds the edges and 4 more bytes for
+// each.
+Csc build_csc(EdgeList edges, const Buffer<NodeId>& row_of_node);
 
 }  // namespace pr_gpu

@@ -1,31 +1,31 @@
 #include "graph/numbering.h"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 #include <charconv>
 
+#include "graph/bitmap.h"
 #include "pr_gpu/error.h"
+#include "support/dispatch.h"
 #include "support/parallel.h"
 #include "support/text.h"
 
 namespace pr_gpu {
 namespace {
 
-// One bit for each value. A node's number is the count of set bits before its own.
+// A node's number is the count of values below its own.
 class ValueSet {
  public:
-  ValueSet(const EdgeList& edges, std::uint32_t largest)
-      : bits_(largest / 64 + 1, 0), set_before_(bits_.size()) {
+  ValueSet(const EdgeList& edges, std::uint32_t largest) : bits_(largest), set_before_(bits_.words().size()) {
     parallel_for(edges.runs.size(), [&](std::size_t run) {
       for (const Edge edge : edges.runs[run]) {
-        insert(edge.source);
-        insert(edge.target);
+        bits_.insert(edge.source);
+        bits_.insert(edge.target);
       }
     });
-    for (std::size_t word = 0; word < bits_.size(); ++word) {
+    for (std::size_t word = 0; word < set_before_.size(); ++word) {
       set_before_[word] = static_cast<NodeId>(size_);
-      size_ += std::popcount(bits_[word]);
+      size_ += std::popcount(bits_.words()[word]);
     }
   }
 
@@ -33,25 +33,20 @@ class ValueSet {
 
   // How many members are smaller.
   NodeId position(std::uint32_t value) const {
-    return set_before_[value / 64] + std::popcount(bits_[value / 64] & (bit(value) - 1));
+    return set_before_[value / 64] + std::popcount(bits_.words()[value / 64] & (Bitmap::bit(value) - 1));
   }
 
-  bool contains(std::uint32_t value) const { return (bits_[value / 64] & bit(value)) != 0; }
+  bool contains(std::uint32_t value) const { return bits_.contains(value); }
 
  private:
-  static std::uint64_t bit(std::uint32_t value) { return std::uint64_t{1} << (value % 64); }
-
-  void insert(std::uint32_t value) {
-    const std::atomic_ref word(bits_[value / 64]);
-    if ((word.load(std::memory_order_relaxed) & bit(value)) == 0) {
-      word.fetch_or(bit(value), std::memory_order_relaxed);
-    }
-  }
-
-  Buffer<std::uint64_t> bits_;
+  Bitmap bits_;
   Buffer<NodeId> set_before_;
   std::uint64_t size_ = 0;
 };
+
+PR_GPU_FOR_EACH_CPU void renumber(std::span<Edge> edges, const ValueSet& values) {
+  for (Edge& edge : edges) edge = {values.position(edge.source), values.position(edge.target)};
+}
 
 // The bytes that the members below the value at `position` take in decimal: a digit each, and one more for
 // each power of ten that they reach.
@@ -97,9 +92,7 @@ Labels number_by_value(EdgeList& edges, std::uint32_t largest) {
   check_node_count(values.size());
   edges.nodes = static_cast<NodeId>(values.size());
   if (values.size() < past_largest) {
-    parallel_for(edges.runs.size(), [&](std::size_t run) {
-      for (Edge& edge : edges.runs[run]) edge = {values.position(edge.source), values.position(edge.target)};
-    });
+    parallel_for(edges.runs.size(), [&](std::size_t run) { renumber(edges.runs[run], values); });
   }
   return spell(values, past_largest);
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "pr_gpu/error.h"
+#include "solve/accelerator.h"
 
 namespace pr_gpu {
 namespace {
@@ -78,14 +79,15 @@ void SolveOptions::check() const {
     throw UsageError("--iterations fixes the number of steps, so leave out --max-iter");
 }
 
-Solution run_power_steps(Backend& backend, const SolveOptions& options, const StepObserver& observer) {
+Solution solve_ranks(Backend& backend, const SolveOptions& options, const StepObserver& observer) {
   options.check();
   const double beta = options.beta;
   const bool fixed = options.exact_steps.has_value();
-  const std::uint64_t limit =
-      options.exact_steps.value_or(options.max_steps.value_or(default_step_limit(options)));
+  const std::uint64_t power_limit = default_step_limit(options);
+  std::uint64_t limit = options.exact_steps.value_or(options.max_steps.value_or(power_limit));
 
   backend.reset();
+  Accelerator accelerator(backend, options);
   Solution solution;
   solution.last.rank_sum = 1;
   DeltaWatch watch(beta);
@@ -97,20 +99,30 @@ Solution run_power_steps(Backend& backend, const SolveOptions& options, const St
     return watch.oscillating() ? Stop::kOscillating : Stop::kStepLimit;
   };
   while (!reason_to_stop()) {
-    for (const StepTotals& step :
-         backend.advance({beta, limit - solution.steps, fixed ? -1 : options.tolerance})) {
+    StepRequest request{beta, limit - solution.steps, fixed ? -1 : options.tolerance};
+    if (const std::optional<Correction> correction = accelerator.prepare(request)) {
+      solution.accelerated = true;
+      solution.steps += correction->sweeps;
+      solution.edge_visits += correction->edge_visits;
+      solution.last.rank_sum = correction->rescaled ? 1 : solution.last.rank_sum;
+      // At worst, power steps start afresh from here.
+      if (!options.max_steps) limit = solution.steps + power_limit;
+      watch = DeltaWatch(beta);
+    }
+    for (const StepTotals& step : backend.advance(request)) {
       ++solution.steps;
+      solution.edge_visits += backend.size().edges;
       if (observer) observer(solution.steps, step);
       check_conservation(solution.steps, beta, solution.last.rank_sum, step.rank_sum,
                          backend.step_rounding());
       watch.see(step.delta);
+      accelerator.see(step.delta);
       solution.last = step;
       solution.converged = step.delta <= options.tolerance;
     }
   }
 
-  solution.stop = *reason_to_stop();
-  solution.edge_visits = solution.steps * backend.size().edges;
+  solution.stop = reason_to_stop().value_or(Stop::kStepLimit);
   if (beta < 1) solution.error_bound = (beta * solution.last.delta + backend.step_rounding()) / (1 - beta);
   return solution;
 }

@@ -1,4 +1,5 @@
-// The one loop over power steps: when to stop, and what the result can be trusted to.
+// The one loop over power steps: when to stop, and what the result can be trusted to. However the ranks were
+// found, they leave it as the result of a true power step.
 #pragma once
 
 #include "backend/backend.h"
@@ -6,6 +7,6 @@
 namespace pr_gpu {
 
 // Starts from uniform ranks, and leaves the result in the backend.
-Solution run_power_steps(Backend& backend, const SolveOptions& options, const StepObserver& observer = {});
+Solution solve_ranks(Backend& backend, const SolveOptions& options, const StepObserver& observer = {});
 
 }  // namespace pr_gpu

@@ -69,7 +69,7 @@ Graph::~Graph() = default;
 const GraphSize& Graph::size() const { return backend_->size(); }
 
 Solution Graph::solve(const SolveOptions& options, const StepObserver& observer) {
-  return run_power_steps(*backend_, options, observer);
+  return solve_ranks(*backend_, options, observer);
 }
 
 Buffer<double> Graph::ranks() const { return backend_->ranks(); }

@@ -11,10 +11,10 @@ Validator::~Validator() = default;
 
 Validation Validator::check(const SolveOptions& options, const Solution& solution,
                             std::span<const double> ranks, const StepObserver& observer) {
-  const bool bounded = solution.stop == Stop::kConverged && solution.error_bound;
+  const bool bounded = (solution.stop == Stop::kConverged || solution.accelerated) && solution.error_bound;
   SolveOptions same{.beta = options.beta, .tolerance = options.tolerance};
   if (!bounded) same.exact_steps = solution.steps;
-  const Solution expected = run_power_steps(*reference_, same, observer);
+  const Solution expected = solve_ranks(*reference_, same, observer);
   const Distance distance = distance_between(ranks, reference_->ranks());
   return {distance.l1, distance.largest, bounded ? *solution.error_bound + *expected.error_bound : 1e-12};
 }

@@ -15,6 +15,11 @@ PR_GPU_HOST_DEVICE constexpr std::uint64_t ceil_div(std::uint64_t total, std::ui
   return (total + part - 1) / part;
 }
 
+template <class T>
+PR_GPU_HOST_DEVICE constexpr T smaller(T a, T b) {
+  return a < b ? a : b;
+}
+
 // A sum that carries its rounding errors along (Knuth's two-sum), so that its error does not grow with the
 // number of terms. CarefulSum{} is zero.
 struct CarefulSum {

@@ -1,0 +1,121 @@
+// What acceleration needs from a device. After a power step x → x', with residual s = x' − x, the exact ranks
+// are proportional to x + e, where
+//
+//     e(i) = β · Σ over edges j→i of e(j)/d(j)  +  s(i)
+//
+// A corrector finds e in fp32, by Gauss-Seidel sweeps over the core, and keeps a history of them to mix. It
+// holds e(i)/d(i), scaled to about 1. Its errors cost only time, since a true power step follows.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "backend/ordering.h"
+#include "backend/update.h"
+
+namespace pr_gpu {
+
+inline constexpr unsigned kMostHistory = 8;
+
+// Over the core. A sweep's *change* is the vector of what it did to e.
+struct SweepTotals {
+  double products[kMostHistory];  // NOLINT(modernize-avoid-c-arrays): of the change with that in each slot
+  double change;                  // its L1 norm
+  double size;                    // the L1 norm of e
+
+  PR_GPU_HOST_DEVICE SweepTotals operator+(const SweepTotals& other) const {
+    SweepTotals sum{{}, change + other.change, size + other.size};
+    for (unsigned slot = 0; slot < kMostHistory; ++slot)
+      sum.products[slot] = products[slot] + other.products[slot];
+    return sum;
+  }
+};
+
+struct HistorySlot {
+  unsigned slot;    // the newest
+  unsigned filled;  // slots from 0 that are in use, that one included
+};
+
+struct MixWeights {
+  float
+      of_slot[kMostHistory];  // NOLINT(modernize-avoid-c-arrays): the newest gets what the others leave of 1
+};
+
+// The correction as one node sees it.
+struct CorrectionRule {
+  float beta;
+  float scale;
+
+  PR_GPU_HOST_DEVICE static float weight(NodeId out_degree) {
+    return static_cast<float>(out_degree == 0 ? 1 : out_degree);
+  }
+
+  // The constant keeps a correction that fades with distance from becoming subnormal, which is slow. It adds
+  // a multiple of the exact ranks, and so does no harm.
+  PR_GPU_HOST_DEVICE float source_term(float residual) const { return residual * scale + 1e-9F; }
+
+  PR_GPU_HOST_DEVICE float start(float residual, NodeId out_degree) const {
+    return source_term(residual) / weight(out_degree);
+  }
+
+  // `gathered` includes `own` if the node links to itself. That loop is solved for, not iterated.
+  PR_GPU_HOST_DEVICE float operator()(float gathered, float own, float residual, NodeId out_degree,
+                                      std::uint8_t self_loop) const {
+    const auto loop = static_cast<float>(self_loop);
+    return (beta * (gathered - loop * own) + source_term(residual)) / (weight(out_degree) - loop * beta);
+  }
+
+  // From the node's rank in x'. Never negative. Adds the node to `totals`.
+  PR_GPU_HOST_DEVICE NodeState apply(double rank, float correction, float residual, NodeId out_degree,
+                                     StepTotals& totals) const {
+    const double corrected =
+        rank - residual + static_cast<double>(correction) * weight(out_degree) * (1.0 / scale);
+    return add_node(corrected > 0 ? corrected : 0, out_degree, totals);
+  }
+};
+
+// What sweeps over one graph do and cost.
+struct SweepWork {
+  unsigned local_rounds;   // how often a tile goes over its own edges while it has them at hand
+  EdgeIndex sweep_visits;  // edge visits
+  EdgeIndex closing_visits;
+  double core_share;  // of the work of a power step
+
+  SweepWork(const Ordering& ordering, EdgeIndex edges, EdgeIndex core_local, EdgeIndex core_remote,
+            unsigned most_rounds)
+      : local_rounds(core_local > core_remote ? most_rounds : 1),
+        sweep_visits(core_remote + local_rounds * core_local),
+        closing_visits(edges - core_local - core_remote),
+        core_share(static_cast<double>(core_local + core_remote + 4 * EdgeIndex{ordering.core_rows()}) /
+                   static_cast<double>(edges + 4 * EdgeIndex{ordering.grid.nodes})) {}
+};
+
+class Corrector {
+ public:
+  explicit Corrector(const SweepWork& work) : work_(work) {}
+  Corrector(const Corrector&) = delete;
+  Corrector& operator=(const Corrector&) = delete;
+  virtual ~Corrector() = default;
+
+  const SweepWork& work() const { return work_; }
+
+  // Where the backend's power steps leave their residual, in its own memory.
+  virtual float* residual() = 0;
+
+  // Starts from e = s.
+  virtual void begin(const CorrectionRule& rule) = 0;
+
+  // Leaves the new e and its change in the slot, too.
+  virtual SweepTotals sweep(HistorySlot history) = 0;
+
+  // Makes e the weighted sum of those in the slots.
+  virtual void mix(HistorySlot history, const MixWeights& weights) = 0;
+
+  // Finds the dead ends' e, and makes x + e the backend's ranks. Returns their sum.
+  virtual double apply() = 0;
+
+ private:
+  SweepWork work_;
+};
+
+}  // namespace pr_gpu

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "backend/corrector.h"
+#include "cpu/state.h"
+
+namespace pr_gpu::cpu {
+
+// It takes 12 bytes a node and, for each slot of history, 8 a node of the core. Null if there is no room.
+std::unique_ptr<Corrector> make_corrector(const Layout& layout, State& state, unsigned history);
+
+}  // namespace pr_gpu::cpu

@@ -1,0 +1,45 @@
+// --method auto: between power steps, corrects the ranks where that is faster than stepping on.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "backend/backend.h"
+#include "backend/corrector.h"
+
+namespace pr_gpu {
+
+struct Correction {
+  std::uint64_t sweeps = 0;
+  EdgeIndex edge_visits = 0;
+  bool rescaled = false;  // the ranks were changed, and the request makes them sum to 1
+};
+
+class Accelerator {
+ public:
+  Accelerator(Backend& backend, const SolveOptions& options);
+
+  // Called before each request, which it adjusts. A correction leaves at least one of the request's passes.
+  std::optional<Correction> prepare(StepRequest& request);
+
+  // Called with the Δ of each power step.
+  void see(double delta);
+
+ private:
+  bool pays() const;
+  Correction correct(StepRequest& request);
+
+  double beta_;
+  double tolerance_;
+  unsigned history_;
+  NodeId nodes_;
+  std::unique_ptr<Corrector> corrector_;  // null once it has stopped helping
+  std::uint64_t steps_ = 0;
+  double delta_ = INFINITY;
+  double rate_;                    // by which a power step is expected to shrink Δ
+  std::optional<double> to_beat_;  // after a correction, the Δ that power steps were sure to reach instead
+};
+
+}  // namespace pr_gpu
