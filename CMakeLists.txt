@@ -50,6 +50,7 @@ add_library(pagerank STATIC
   src/solve/driver.cpp
   src/solve/graph.cpp
   src/solve/validate.cpp
+  src/support/limits.cpp
   src/support/memory.cpp
   src/support/parallel.cpp
   src/support/text.cpp)

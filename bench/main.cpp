@@ -1,4 +1,4 @@
-#include <fmt/compile.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 #include "io/output_file.h"
 #include "pr_gpu/read.h"
 #include "report.h"
-#include "support/parallel.h"
+#include "write_edges.h"
 
 namespace pr_gpu::bench {
 namespace {
@@ -43,6 +43,7 @@ constexpr std::array kOptions = {
     Option{"seed", "N", "for generated graphs (default 1)"},
     Option{"site", "FILE", "the edge list that a crawl copies (default: a synthetic one)"},
     Option{"write", "FILE", "write the one GRAPH as an edge list, and time nothing"},
+    Option{"labels", "L", "for --write: numbers, sparse (random 64-bit ids) or urls"},
     Option{"format", "F", "table or json"},
     cli::kThreadsOption,
     cli::kHelpOption,
@@ -56,23 +57,6 @@ EdgeList load(const std::string& graph, const cli::Arguments& arguments) {
   std::optional<EdgeList> edges =
       generate(graph, arguments.whole("seed", 0).value_or(1), path ? &site : nullptr);
   return edges ? std::move(*edges) : read_file(graph);
-}
-
-void write_edges(const EdgeList& edges, const std::string& path) {
-  OutputFile file(path);
-  PerThread<fmt::memory_buffer> texts;
-  parallel_in_order(
-      edges.runs.size(),
-      [&](std::size_t run) {
-        texts.local().clear();
-        for (const Edge edge : edges.runs[run]) {
-          fmt::format_to(fmt::appender(texts.local()), FMT_COMPILE("{}\t{}\n"), edge.source, edge.target);
-        }
-      },
-      [&](std::size_t) {
-        file.write({texts.local().data(), texts.local().size()});
-      });
-  file.commit();
 }
 
 Platform choose_platform(const DeviceOptions& options) {
@@ -99,7 +83,10 @@ cli::Status run(int argc, const char* const* argv) {
     if (graphs.size() > 1 || same_file(graphs[0], *path) ||
         same_file(arguments.text("site").value_or("-"), *path))
       throw UsageError("--write takes one graph, and a new file");
-    write_edges(load(graphs[0], arguments), *path);
+    const auto spelling = arguments.choice<Spelling>(
+        "labels",
+        {{"numbers", Spelling::kNumbers}, {"sparse", Spelling::kSparse}, {"urls", Spelling::kUrls}});
+    write_edges(load(graphs[0], arguments), spelling.value_or(Spelling::kNumbers), *path);
     return cli::Status::kDone;
   }
 

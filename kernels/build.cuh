@@ -5,7 +5,7 @@
 
 namespace pr_gpu::gpu {
 
-// The canonical graph of graph/csc.h, in device memory.
+// The canonical graph of graph/csc.h, in device memory. A row's sources are in ascending order.
 struct DeviceCsc {
   GraphSize size;
   DeviceArray<EdgeIndex> offsets;

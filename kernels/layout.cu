@@ -1,4 +1,5 @@
 #include <cub/device/device_radix_sort.cuh>
+#include <thrust/binary_search.h>
 #include <thrust/scan.h>
 
 #include <algorithm>
@@ -135,7 +136,13 @@ void find_local_edges(const RowParts& parts, TileRange tiles, const Layout& layo
   std::uint8_t* const self_loop = layout.self_loop.data() + parts.first_row;
   stream.zero(local_edges, tiles.end - tiles.begin);
   for_each_index(stream, rows, [=] __device__(std::uint64_t i) {
-    self_loop[i] = parts.find_local(parts.first_row + i, grid.tile_rows) ? 1 : 0;
+    const auto row = static_cast<NodeId>(parts.first_row + i);
+    const NodeId* const sources = parts.sources + parts.offsets[row];
+    const NodeId* const end = parts.sources + parts.offsets[row + 1];
+    const NodeId* const first = thrust::lower_bound(thrust::seq, sources, end, row & ~(grid.tile_rows - 1));
+    const NodeId* const last = thrust::upper_bound(thrust::seq, first, end, row | (grid.tile_rows - 1));
+    parts.local[i] = {static_cast<std::uint32_t>(first - sources), static_cast<std::uint32_t>(last - first)};
+    self_loop[i] = thrust::binary_search(thrust::seq, first, last, row) ? 1 : 0;
     if (parts.local[i].length > 0) atomicAdd(local_edges + i / grid.tile_rows, parts.local[i].length);
   });
   for_each_index(stream, rows, [=] __device__(std::uint64_t i) {

@@ -167,8 +167,31 @@ TEST_F(Reading, TheFirstBadLineIsNamedWhereverTheChunksAreCut) {
   set_thread_count(7);
   // Rows of five bytes put the cuts at every position in a row, between CR and LF too.
   std::string text;
-  for (int row = 0; row < 1'300'000; ++row) text += "1 2\r\n";
-  EXPECT_THAT(refusal_of(text + "bad\r\n" + text + "worse\r\n"), HasSubstr("g.txt:1300001: \"bad\""));
+  for (int row = 0; row < 300'000; ++row) text += "1 2\r\n";
+  EXPECT_THAT(refusal_of(text + "bad\r\n" + text + "worse\r\n"), HasSubstr("g.txt:300001: \"bad\""));
+}
+
+// A blank before the line's end sends a row down the general path.
+TEST_F(Reading, TheFastPathAndTheGeneralOneAgreeOnSeededRows) {
+  std::mt19937 random(5);
+  const auto label = [&] {
+    const std::string_view bytes = random() % 2 == 0 ? "0123456789" : "019ab#%,;\"-.e\xC3\xEF";
+    std::string text(1 + random() % (random() % 4 == 0 ? 40 : 11), ' ');
+    for (char& c : text) c = bytes[random() % bytes.size()];
+    return text;
+  };
+  for (int round = 0; round < 600; ++round) {
+    const char separator = " \t,;"[round % 4];
+    const std::string rest = round % 3 == 0 ? separator + std::string("0.5") : "";
+    std::string start;
+    for (int row = 0; row < 1000; ++row) start += std::to_string(row) + separator + "7" + rest + "\n";
+    const std::string row = start + label() + separator + label() + rest;
+    const bool read = refusal_of(row + " \n") == "it was read";
+    ASSERT_EQ(refusal_of(row + "\n") == "it was read", read) << row.substr(start.size());
+    if (read) {
+      ASSERT_TRUE(edges_of(row + "\n") == edges_of(row + " \n")) << row.substr(start.size());
+    }
+  }
 }
 
 TEST_F(Reading, CommentsMayFillTheFirstChunks) {

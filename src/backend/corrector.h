@@ -47,7 +47,7 @@ struct CorrectionRule {
   float scale;
 
   PR_GPU_HOST_DEVICE static float weight(NodeId out_degree) {
-    return static_cast<float>(out_degree == 0 ? 1 : out_degree);
+    return static_cast<float>(larger(out_degree, NodeId{1}));
   }
 
   // The constant keeps a correction that fades with distance from becoming subnormal, which is slow. It adds

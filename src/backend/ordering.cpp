@@ -46,31 +46,41 @@ void count_up_to_full(std::uint8_t& count) {
   }
 }
 
-Buffer<std::uint8_t> group_nodes(const EdgeList& edges) {
-  Bitmap links_out(edges.nodes);
-  Bitmap links_in(edges.nodes);
-  Buffer<std::uint8_t> groups(edges.nodes, 0);  // at first, the sampled out-degrees
-  const bool by_degree = !has_locality(edges);
-  PerThread<Buffer<NodeId>> samples;
-  parallel_for(edges.runs.size(), [&](std::size_t index) {
-    const std::span<Edge> run = edges.runs[index];
-    for (const Edge edge : run) {
-      links_out.insert(edge.source);
-      links_in.insert(edge.target);
-    }
-    if (!by_degree) return;
-    Buffer<NodeId>& sample = samples.local();
-    sample.resize(run.size());
+using Bytes = Buffer<std::uint8_t>;
+
+void sample_out_degrees(std::span<const Edge> run, Bytes& counts) {
+  std::array<NodeId, 4096> sample;
+  for (; !run.empty(); run = run.subspan(std::min(run.size(), sample.size()))) {
     std::size_t size = 0;
-    for (const Edge edge : run) {
+    for (const Edge edge : run.first(std::min(run.size(), sample.size()))) {
       sample[size] = edge.source;
       size += is_sampled(edge) ? 1 : 0;
     }
     for (std::size_t i = 0; i < size; ++i) {
-      __builtin_prefetch(&groups[sample[std::min(i + 16, size - 1)]], 1);
-      count_up_to_full(groups[sample[i]]);
+      __builtin_prefetch(&counts[sample[std::min(i + 16, size - 1)]], 1);
+      count_up_to_full(counts[sample[i]]);
     }
+  }
+}
+
+Bytes group_nodes(const EdgeList& edges) {
+  const bool by_degree = !has_locality(edges);
+  Replicas<Bitmap> sources = Bitmap::replicas(edges.nodes, edges.size());
+  Replicas<Bitmap> targets = Bitmap::replicas(edges.nodes, edges.size());
+  Replicas<Bytes> degrees(by_degree ? edges.size() / std::max<NodeId>(edges.nodes, 1 << 14) : 1, edges.nodes,
+                          std::uint8_t{0});
+  parallel_for(edges.runs.size(), [&](std::size_t run) {
+    sources.local().insert<&Edge::source>(edges.runs[run]);
+    targets.local().insert<&Edge::target>(edges.runs[run]);
+    if (by_degree) sample_out_degrees(edges.runs[run], degrees.local());
   });
+  const Bitmap links_out = Bitmap::union_of(std::move(sources));
+  const Bitmap links_in = Bitmap::union_of(std::move(targets));
+  Bytes groups = std::move(degrees).merged(
+      edges.nodes, [](Bytes& into, const Bytes& from, std::size_t begin, std::size_t end) {
+        for (std::size_t node = begin; node < end; ++node)
+          into[node] = std::min(into[node] + from[node], UINT8_MAX);
+      });
   parallel_ranges(edges.nodes, [&](std::size_t begin, std::size_t end) {
     for (NodeId node = begin; node < end; ++node) {
       groups[node] = !links_out.contains(node)  ? kDeadEnd

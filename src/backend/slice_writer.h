@@ -5,14 +5,9 @@
 #include <cstdint>
 
 #include "backend/slices.h"
+#include "graph/csc.h"
 
 namespace pr_gpu {
-
-// Where a row's local sources lie among its sorted sources.
-struct LocalRange {
-  std::uint32_t begin;
-  std::uint32_t length;
-};
 
 // Rows from `first_row` on, which starts a tile.
 struct RowParts {
@@ -23,33 +18,10 @@ struct RowParts {
 
   PR_GPU_HOST_DEVICE LocalRange& range(NodeId row) const { return local[row - first_row]; }
 
-  // Sets the row's range, and returns whether it links to itself.
-  PR_GPU_HOST_DEVICE bool find_local(NodeId row, std::uint32_t tile_rows) const {
-    const NodeId* const own = sources + offsets[row];
-    const auto length = static_cast<std::uint32_t>(offsets[row + 1] - offsets[row]);
-    const NodeId tile_start = row & ~(tile_rows - 1);
-    const std::uint32_t begin = count_below(own, length, tile_start);
-    const std::uint32_t within =
-        count_below(own + begin, length - begin, std::uint64_t{tile_start} + tile_rows);
-    range(row) = {begin, within};
-    const std::uint32_t self = count_below(own + begin, within, row);
-    return self < within && own[begin + self] == row;
-  }
-
   template <Part kPart>
   PR_GPU_HOST_DEVICE std::uint32_t length(NodeId row) const {
     if (kPart == Part::kLocal) return range(row).length;
     return static_cast<std::uint32_t>(offsets[row + 1] - offsets[row]) - range(row).length;
-  }
-
- private:
-  PR_GPU_HOST_DEVICE static std::uint32_t count_below(const NodeId* sorted, std::uint32_t count,
-                                                      std::uint64_t limit) {
-    if (count == 0 || sorted[0] >= limit) return 0;
-    if (sorted[count - 1] < limit) return count;
-    std::uint32_t below = 0;
-    for (; count > 1; count -= count / 2) below += sorted[below + count / 2] < limit ? count / 2 : 0;
-    return below + 1;
   }
 };
 

@@ -20,7 +20,7 @@ struct NodeState {
 
 // Nothing gathers a dead end's share.
 PR_GPU_HOST_DEVICE inline NodeState with_share(double rank, NodeId out_degree) {
-  return {rank, rank / (out_degree == 0 ? 1 : out_degree)};
+  return {rank, rank / larger(out_degree, NodeId{1})};
 }
 
 // The totals that the first step starts from.

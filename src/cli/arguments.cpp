@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "pr_gpu/error.h"
+#include "support/limits.h"
 #include "support/text.h"
 
 namespace pr_gpu::cli {
@@ -118,7 +119,10 @@ DeviceOptions device_options(const Arguments& arguments) {
 }
 
 void set_threads(const Arguments& arguments) {
-  if (const auto threads = arguments.whole("threads", 1, 1024)) set_thread_count(static_cast<int>(*threads));
+  // Threads beyond a container's quota would spend it waiting for each other.
+  const std::optional<std::uint64_t> given = arguments.whole("threads", 1, 1024);
+  set_thread_count(
+      static_cast<int>(given ? *given : std::min<std::uint64_t>(thread_count(), processor_quota())));
 }
 
 }  // namespace pr_gpu::cli

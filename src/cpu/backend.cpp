@@ -18,6 +18,7 @@ PR_GPU_FOR_EACH_CPU void step_tile(const Layout& layout, std::uint32_t tile, con
   CarefulTotals totals{};
   gatherer.finish_tile(tile, 1, old_shares, [&](std::uint32_t offset, std::span<const double> gathered) {
     const NodeId row = first_row + offset;
+    claim(state.share.data() + row, gathered.size());
     const double* const old_rank = state.rank.data() + row;
     const NodeId* const out_degree = layout.out_degree.data() + row;
     float* const kept = residuals != nullptr ? residuals + row : unwanted.data();
@@ -38,7 +39,7 @@ class CpuBackend final : public Backend {
         state_(layout_.ordering.grid),
         gatherer_(layout_, state_.share.data()) {
     size_ = layout_.size;
-    parallel_for(layout_.ordering.grid.tiles(), [&](std::size_t tile) { gatherer_.clear(tile); });
+    parallel_at_home(0, layout_.ordering.grid.tiles(), [&](std::size_t tile) { gatherer_.clear(tile); });
   }
 
   void reset() override {
@@ -54,9 +55,9 @@ class CpuBackend final : public Backend {
 
   std::vector<StepTotals> advance(const StepRequest& request) override {
     const UpdateRule rule(request.beta, request.rescale, state_.totals.dead_end_mass, size_.nodes);
-    parallel_slices(layout_.remote, {}, layout_.remote.starts.back(),
+    parallel_slices(layout_.remote, 0, layout_.ordering.grid.tiles(),
                     [&](std::span<const Slice> slices) { gatherer_.accumulate(slices); });
-    parallel_for(layout_.ordering.grid.tiles(), [&](std::size_t tile) {
+    parallel_at_home(0, layout_.ordering.grid.tiles(), [&](std::size_t tile) {
       step_tile(layout_, tile, rule, request.residual, gatherer_, state_);
     });
     state_.add_up_tiles();

@@ -53,6 +53,7 @@ PR_GPU_FOR_EACH_CPU void relax_tile(Vectors& vectors, std::uint32_t tile, unsign
   const std::size_t first = layout.ordering.grid.first_row(tile);
   std::copy_n(&vectors.correction[first], layout.ordering.grid.rows(tile), own.data());
   vectors.gatherer.finish_tile(tile, rounds, own, [&](std::uint32_t offset, std::span<const float> gathered) {
+    claim(vectors.correction.data() + first + offset, gathered.size());
     float* const value = own.data() + offset;
     const float* const residual = vectors.residual.data() + first + offset;
     const NodeId* const out_degree = layout.out_degree.data() + first + offset;
@@ -145,7 +146,7 @@ class CpuCorrector final : public Corrector {
 
   void begin(const CorrectionRule& rule) override {
     vectors_.rule = rule;
-    parallel_for(ordering_.grid.tiles(), [&](std::size_t tile) {
+    parallel_at_home(0, ordering_.grid.tiles(), [&](std::size_t tile) {
       if (!begun_) vectors_.gatherer.clear(tile);
       start_tile(vectors_, tile);
     });
@@ -157,23 +158,23 @@ class CpuCorrector final : public Corrector {
       const std::uint32_t begin = ordering_.stage_starts[stage];
       const std::uint32_t end = ordering_.stage_starts[stage + 1];
       accumulate(begin, end);
-      parallel_for(end - begin, [&](std::size_t index) {
+      parallel_at_home(begin, end, [&](std::size_t tile) {
         alignas(64) Gatherer<float>::TileValues own;
-        relax_tile(vectors_, begin + index, work().local_rounds, own);
-        tile_totals_[begin + index] = record_tile(vectors_, begin + index, history, own.data());
+        relax_tile(vectors_, tile, work().local_rounds, own);
+        tile_totals_[tile] = record_tile(vectors_, tile, history, own.data());
       });
     }
     return std::accumulate(tile_totals_.begin(), tile_totals_.end(), SweepTotals{});
   }
 
   void mix(HistorySlot history, const MixWeights& weights) override {
-    parallel_for(ordering_.core_tiles(),
-                 [&](std::size_t tile) { mix_tile(vectors_, tile, history, weights); });
+    parallel_at_home(0, ordering_.core_tiles(),
+                     [&](std::size_t tile) { mix_tile(vectors_, tile, history, weights); });
   }
 
   double apply() override {
     accumulate(ordering_.first_closing_tile, ordering_.grid.tiles());
-    parallel_for(ordering_.grid.tiles(), [&](std::size_t tile) {
+    parallel_at_home(0, ordering_.grid.tiles(), [&](std::size_t tile) {
       alignas(64) Gatherer<float>::TileValues own;
       const bool closes = tile >= ordering_.first_closing_tile;
       if (closes) relax_tile(vectors_, tile, 1, own);
@@ -186,8 +187,7 @@ class CpuCorrector final : public Corrector {
 
  private:
   void accumulate(std::uint32_t begin, std::uint32_t end) {
-    const SlicedEdges& remote = vectors_.layout.remote;
-    parallel_slices(remote, remote.starts[begin], remote.starts[end],
+    parallel_slices(vectors_.layout.remote, begin, end,
                     [&](std::span<const Slice> slices) { vectors_.gatherer.accumulate(slices); });
   }
 

@@ -22,10 +22,17 @@ template <class Body>
 void lanewise(std::size_t count, Body body) {
   std::size_t first = 0;
   for (; first + kLanes <= count; first += kLanes) {
-#pragma omp simd
+#pragma GCC ivdep
+#pragma GCC unroll 1
     for (std::size_t lane = 0; lane < kLanes; ++lane) body(first + lane, lane);
   }
   for (std::size_t lane = 0; first + lane < count; ++lane) body(first + lane, lane);
+}
+
+// Other cores hold these values in their caches. Stores would take the lines from them one at a time.
+template <class Value>
+void claim(Value* values, std::size_t count) {
+  for (std::size_t i = 0; i < count; i += 64 / sizeof(Value)) __builtin_prefetch(values + i, 1);
 }
 
 template <class Value>

@@ -55,7 +55,7 @@ SlicedEdges slice_edges(const TileGrid& grid, const RowParts& parts) {
   writer.cuts = cuts.data();
   for_each_segment([&](std::uint32_t segment) { writer.cut(segment, sliced.starts[segment]); });
   std::fill_n(sliced.bytes.data() + total.bytes, kPrefetchBytes, std::byte{});
-  parallel_slices(sliced, {}, total, [&](std::span<const Slice> slices) {
+  parallel_slices(sliced, 0, sliced.starts.size() - 1, [&](std::span<const Slice> slices) {
     for (const Slice& slice : slices) {
       for (std::uint32_t lane = 0; lane < Shape::kLanes; ++lane) writer.fill(&slice - writer.slices, lane);
     }
@@ -65,19 +65,25 @@ SlicedEdges slice_edges(const TileGrid& grid, const RowParts& parts) {
 
 }  // namespace
 
-void parallel_slices(const SlicedEdges& edges, const SliceCounts& begin, const SliceCounts& end,
+void parallel_slices(const SlicedEdges& edges, std::size_t begin, std::size_t end,
                      const std::function<void(std::span<const Slice>)>& body) {
-  // Tasks are a few microseconds at least, and many for each thread.
-  const std::uint64_t task_bytes =
-      std::clamp<std::uint64_t>((end.bytes - begin.bytes) / (8 * thread_count()), 1 << 14, 1 << 19);
-  const std::span<const Slice> slices =
-      std::span(edges.slices).subspan(begin.slices, end.slices - begin.slices);
-  const auto start_of = [&](std::size_t task) {
-    const void* const at = edges.bytes.data() + std::min(begin.bytes + task * task_bytes, end.bytes);
-    return std::ranges::lower_bound(slices, at, {}, &Slice::entries);
+  const auto start = [&](std::size_t segment) { return edges.slices.data() + edges.starts[segment].slices; };
+  const std::uint64_t first_byte = edges.starts[begin].bytes;
+  const std::uint64_t bytes = edges.starts[end].bytes - first_byte;
+  if (bytes == 0) return;
+  // A small graph stays in the cores' own caches, if a tile's sums are made where they are used.
+  constexpr std::uint64_t kTaskBytes = 1 << 17;
+  if (edges.bytes.size() <= 64 * kTaskBytes) {
+    return parallel_at_home(begin, end, [&](std::size_t segment) {
+      body({start(segment), start(segment + 1)});
+    });
+  }
+  const auto start_of_task = [&](std::size_t task) {
+    const void* const at = edges.bytes.data() + first_byte + std::min(task * kTaskBytes, bytes);
+    return std::ranges::lower_bound(start(begin), start(end), at, {}, &Slice::entries);
   };
-  parallel_for(ceil_div(end.bytes - begin.bytes, task_bytes), [&](std::size_t task) {
-    body({start_of(task), start_of(task + 1)});
+  parallel_for(ceil_div(bytes, kTaskBytes), [&](std::size_t task) {
+    body({start_of_task(task), start_of_task(task + 1)});
   });
 }
 
@@ -85,24 +91,20 @@ Layout lay_out(EdgeList edges) {
   Layout layout;
   layout.ordering = order_nodes(edges, kTiles);
   const TileGrid grid = layout.ordering.grid;
-  Csc graph = build_csc(std::move(edges), layout.ordering.row_of_node);
+  Csc graph = build_csc(std::move(edges), {layout.ordering.row_of_node, grid.tile_rows});
   layout.out_degree = std::move(graph.out_degree);
   layout.size = {grid.nodes, graph.offsets.back(),
                  static_cast<NodeId>(std::ranges::count(layout.out_degree, 0))};
 
-  layout.self_loop.resize(grid.nodes);
-  Buffer<LocalRange> ranges(grid.nodes);
-  const RowParts parts{graph.offsets.data(), graph.sources.data(), 0, ranges.data()};
+  layout.self_loop = std::move(graph.self_loop);
+
+  const RowParts parts{graph.offsets.data(), graph.sources.data(), 0, graph.local.data()};
   parallel_for(grid.tiles(), [&](std::size_t tile) {
-    const NodeId begin = grid.first_row(tile);
-    const NodeId end = grid.first_row(tile + 1);
+    const std::span<LocalRange> ranges =
+        std::span(graph.local).subspan(grid.first_row(tile), grid.rows(tile));
     EdgeIndex local = 0;
-    for (NodeId row = begin; row < end; ++row) {
-      layout.self_loop[row] = parts.find_local(row, grid.tile_rows) ? 1 : 0;
-      local += ranges[row].length;
-    }
-    if (!keeps_local_edges(local, grid, layout.size.edges))
-      std::fill(ranges.data() + begin, ranges.data() + end, LocalRange{});
+    for (const LocalRange range : ranges) local += range.length;
+    if (!keeps_local_edges(local, grid, layout.size.edges)) std::ranges::fill(ranges, LocalRange{});
   });
   layout.local = slice_edges<Part::kLocal>(grid, parts);
   layout.remote = slice_edges<Part::kRemote>(grid, parts);

@@ -36,8 +36,8 @@ struct SlicedEdges {
   std::vector<SliceCounts> starts;  // by segment, and one more
 };
 
-// Deals the slices between two starts out to the threads, in runs of about equal work.
-void parallel_slices(const SlicedEdges& edges, const SliceCounts& begin, const SliceCounts& end,
+// Deals the slices of segments [begin, end) out to the threads, in runs of about equal work.
+void parallel_slices(const SlicedEdges& edges, std::size_t begin, std::size_t end,
                      const std::function<void(std::span<const Slice>)>& body);
 
 struct Layout {

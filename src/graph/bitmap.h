@@ -5,7 +5,8 @@
 #include <cstdint>
 #include <span>
 
-#include "pr_gpu/buffer.h"
+#include "pr_gpu/edges.h"
+#include "support/parallel.h"
 
 namespace pr_gpu {
 
@@ -13,13 +14,30 @@ class Bitmap {
  public:
   explicit Bitmap(std::uint32_t largest) : words_(largest / 64 + 1, 0) {}
 
+  // Empty ones, which together take about a byte for each of `edges` at most.
+  static Replicas<Bitmap> replicas(std::uint32_t largest, EdgeIndex edges) {
+    return Replicas<Bitmap>(edges / (largest / 8 + (1 << 14)), largest);
+  }
+  static Bitmap union_of(Replicas<Bitmap> replicas) {
+    const std::size_t words = replicas.local().words_.size();
+    return std::move(replicas).merged(
+        words, [](Bitmap& into, const Bitmap& from, std::size_t begin, std::size_t end) {
+          for (std::size_t word = begin; word < end; ++word) into.words_[word] |= from.words_[word];
+        });
+  }
+
   static std::uint64_t bit(std::uint32_t value) { return std::uint64_t{1} << (value % 64); }
 
-  // Most insertions find the bit set, and so leave the cache line shared.
-  void insert(std::uint32_t value) {
-    const std::atomic_ref word(words_[value / 64]);
-    if ((word.load(std::memory_order_relaxed) & bit(value)) == 0)
-      word.fetch_or(bit(value), std::memory_order_relaxed);
+  // Inserts one end of each edge. Most find their bit set.
+  template <NodeId Edge::*kEnd>
+  void insert(std::span<const Edge> edges) {
+    std::uint64_t* const words = words_.data();
+    for (const Edge& edge : edges) {
+      const NodeId value = edge.*kEnd;
+      const std::atomic_ref word(words[value / 64]);
+      if ((word.load(std::memory_order_relaxed) >> value % 64 & 1) == 0)
+        word.fetch_or(bit(value), std::memory_order_relaxed);
+    }
   }
 
   bool contains(std::uint32_t value) const { return (words_[value / 64] & bit(value)) != 0; }

@@ -16,7 +16,7 @@ void EdgeBatch::add(std::string_view source, std::string_view target) {
   const std::uint64_t from = small_value(source);
   const std::uint64_t to = from > UINT32_MAX ? from : small_value(target);
   if (to > UINT32_MAX) return add_text(source, target);
-  add(static_cast<std::uint32_t>(from), static_cast<std::uint32_t>(to));
+  by_value_.push_back({static_cast<std::uint32_t>(from), static_cast<std::uint32_t>(to)});
 }
 
 void EdgeBatch::add_text(std::string_view source, std::string_view target) {

@@ -1,6 +1,7 @@
 // Where a format puts the edges that it parses. All that follows from here is the same for every format.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <span>
@@ -17,8 +18,11 @@ namespace pr_gpu {
 // The edges of one piece of input, as one thread found them.
 class EdgeBatch {
  public:
-  // An edge whose labels are the plain decimal spellings of these values.
-  void add(std::uint32_t source, std::uint32_t target) { by_value_.push_back({source, target}); }
+  // Edges whose labels are the plain decimal spellings of their ends.
+  void add(std::span<const Edge> edges) {
+    by_value_.resize(by_value_.size() + edges.size());
+    std::copy_backward(edges.begin(), edges.end(), by_value_.end());
+  }
 
   // The bytes must last until the batch is collected.
   void add(std::string_view source, std::string_view target);

@@ -15,22 +15,21 @@
 namespace pr_gpu {
 namespace {
 
-// A stable counting sort. Afterwards ends[k] is where the edges with key k end.
+// A stable counting sort. `ends` comes as zeros, and leaves with where the edges of each key end.
 template <class Count, class Key>
 void distribute(std::span<const Edge> from, Edge* to, std::span<Count> ends, Key key) {
-  std::ranges::fill(ends, 0);
   for (const Edge edge : from) ++ends[key(edge)];
   std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), Count{0});
   for (const Edge edge : from) to[ends[key(edge)]++] = edge;
 }
 
-// Ranges of targets with about equal numbers of in-links, judged from a sample.
+// Ranges of targets with about equal numbers of in-links and rows, judged from a sample.
 class Bands {
  public:
   Bands(const EdgeList& edges, const NodeId* row_of_node)
       : shift_(std::max<int>(std::bit_width(edges.nodes), kCellBits) - kCellBits),
         band_of_cell_((edges.nodes >> shift_) + 1) {
-    const EdgeIndex per_band = std::max<EdgeIndex>(kEdgesInCache, edges.size() / kMostBands);
+    const EdgeIndex per_band = std::max<EdgeIndex>(kEdgesInCache, (edges.size() + edges.nodes) / kMostBands);
     const std::size_t stride = per_band / kSamplesPerBand + 1;
     std::vector<std::size_t> samples(band_of_cell_.size());
     for (const std::span<Edge> run : edges.runs) {
@@ -42,14 +41,16 @@ class Bands {
         first_rows_.push_back(static_cast<NodeId>(cell << shift_));
         load = 0;
       }
-      load += samples[cell];
+      load += samples[cell] + (std::size_t{1} << shift_) / stride;
       band_of_cell_[cell] = static_cast<std::uint16_t>(first_rows_.size() - 1);
     }
     first_rows_.push_back(edges.nodes);
   }
 
   std::size_t size() const { return first_rows_.size() - 1; }
-  std::size_t of(NodeId target) const { return band_of_cell_[target >> shift_]; }
+  auto finder() const {
+    return [bands = band_of_cell_.data(), shift = shift_](Edge edge) { return bands[edge.target >> shift]; };
+  }
   NodeId first_row(std::size_t band) const { return first_rows_[band]; }
 
  private:
@@ -63,7 +64,7 @@ class Bands {
   std::vector<NodeId> first_rows_ = {0};
 };
 
-// The runs, each grouped by band.
+// The runs, each grouped by band, and with rows for targets.
 class BandedEdges {
  public:
   BandedEdges(EdgeList edges, const NodeId* row_of_node, const Bands& bands)
@@ -73,12 +74,12 @@ class BandedEdges {
       const std::span<Edge> run = edges_.runs[index];
       Buffer<Edge>& copy = copies.local();
       copy.resize(run.size());
-      std::ranges::transform(run, copy.begin(), [=](Edge edge) {
-        return Edge{row_of_node[edge.source], row_of_node[edge.target]};
-      });
-      cuts_[index * stride_] = 0;
-      distribute(copy, run.data(), std::span(cuts_).subspan(index * stride_ + 1, bands.size()),
-                 [&](Edge edge) { return bands.of(edge.target); });
+      std::fill_n(&cuts_[index * stride_], stride_, 0);
+      const std::span<std::uint32_t> ends = std::span(cuts_).subspan(index * stride_ + 1, bands.size());
+      const auto band_of = bands.finder();
+      Edge* to = copy.data();
+      for (const Edge edge : run) *to++ = {edge.source, row_of_node[edge.target]};
+      distribute(copy, run.data(), ends, band_of);
     });
   }
 
@@ -108,43 +109,72 @@ class BandedEdges {
 };
 
 // One thread's room for sorting a band.
-struct BandSorter {
-  Buffer<Edge> edges;
-  Buffer<Edge> spare;
-  std::vector<EdgeIndex> counts;
+class BandSorter {
+ public:
+  Edge* room_for(std::size_t count) {
+    for (Buffer<Edge>* const buffer : {&edges_, &spare_}) {
+      buffer->clear();
+      buffer->resize(count);
+    }
+    return edges_.data();
+  }
 
+  // Writes rows [first_row, end_row) without repeats. Their offsets count from `sources`. Returns the edges
+  // left.
+  EdgeIndex write_rows(const Rows& rows, NodeId first_row, NodeId end_row, NodeId* sources, Csc& graph) {
+    sort_by_source(static_cast<NodeId>(rows.of_node.size()));
+    const NodeId* const row_of_node = rows.of_node.data();
+    for (Edge& edge : edges_) edge.source = row_of_node[edge.source];
+
+    // Each row has two keys, for its local sources and its remote ones.
+    const auto key = [=, tile_rows = rows.in_tile](Edge edge) {
+      return 2 * std::size_t{edge.target - first_row} + ((edge.source ^ edge.target) >= tile_rows ? 1 : 0);
+    };
+    counts_.assign(2 * std::size_t{end_row - first_row}, 0);
+    const std::span<EdgeIndex> ends = counts_;
+    distribute(edges_, spare_.data(), ends, key);
+
+    std::uint8_t* const self_loop = graph.self_loop.data();
+    std::fill(self_loop + first_row, self_loop + end_row, 0);
+    EdgeIndex kept = 0;
+    std::uint64_t previous = UINT64_MAX;
+    // From ends to counts, which repeats then lower.
+    std::adjacent_difference(ends.begin(), ends.end(), ends.begin());
+    for (const Edge edge : spare_) {
+      if (std::exchange(previous, std::bit_cast<std::uint64_t>(edge)) == std::bit_cast<std::uint64_t>(edge)) {
+        --ends[key(edge)];
+        continue;
+      }
+      if (edge.source == edge.target) self_loop[edge.target] = 1;
+      sources[kept++] = edge.source;
+    }
+    EdgeIndex end = 0;
+    for (std::size_t row = first_row, at = 0; row < end_row; ++row, at += 2) {
+      graph.local[row] = {0, static_cast<std::uint32_t>(ends[at])};
+      graph.offsets[row + 1] = end += ends[at] + ends[at + 1];
+    }
+    return kept;
+  }
+
+ private:
+  // Most files list their edges in this order.
   void sort_by_source(NodeId nodes) {
-    if (std::ranges::is_sorted(edges, {}, &Edge::source)) return;
+    if (std::ranges::is_sorted(edges_, {}, &Edge::source)) return;
     const int bits = std::bit_width(nodes);
     const auto digit_bits = static_cast<int>(ceil_div(bits, ceil_div(bits, 12)));
     const NodeId mask = (1U << digit_bits) - 1;
-    counts.resize(mask + 1);
     for (int shift = 0; shift < bits; shift += digit_bits) {
-      distribute(edges, spare.data(), std::span(counts),
-                 [=](Edge edge) { return edge.source >> shift & mask; });
-      edges.swap(spare);
+      const auto digit = [=](Edge edge) { return edge.source >> shift & mask; };
+      counts_.assign(mask + 1, 0);
+      const std::span<EdgeIndex> ends = counts_;
+      distribute(edges_, spare_.data(), ends, digit);
+      edges_.swap(spare_);
     }
   }
 
-  // Writes the band's rows without repeats, and where each ends. Returns how many edges are left.
-  EdgeIndex write_rows(NodeId nodes, NodeId first_row, std::span<EdgeIndex> row_ends, NodeId* sources) {
-    spare.clear();
-    spare.resize(edges.size());
-    sort_by_source(nodes);
-    distribute(edges, spare.data(), row_ends, [=](Edge edge) { return edge.target - first_row; });
-    std::ranges::fill(row_ends, 0);
-    EdgeIndex kept = 0;
-    std::uint64_t previous = UINT64_MAX;
-    for (const Edge edge : spare) {
-      sources[kept] = edge.source;
-      kept +=
-          std::exchange(previous, std::bit_cast<std::uint64_t>(edge)) != std::bit_cast<std::uint64_t>(edge);
-      row_ends[edge.target - first_row] = kept;
-    }
-    EdgeIndex end = 0;
-    for (EdgeIndex& row_end : row_ends) row_end = end = std::max(end, row_end);
-    return kept;
-  }
+  Buffer<Edge> edges_;
+  Buffer<Edge> spare_;
+  Buffer<EdgeIndex> counts_;
 };
 
 // A few threads count into arrays of their own, which is several times faster than atomic increments and
@@ -169,12 +199,15 @@ Buffer<NodeId> count_out_degrees(std::span<const NodeId> sources, NodeId nodes) 
 
 }  // namespace
 
-Csc build_csc(EdgeList edges, const Buffer<NodeId>& row_of_node) {
+Csc build_csc(EdgeList edges, const Rows& rows) {
+  const std::span<const NodeId> row_of_node = rows.of_node;
   const NodeId nodes = edges.nodes;
   const Bands bands(edges, row_of_node.data());
   Csc graph;
   graph.offsets.resize(std::size_t{nodes} + 1);
   graph.offsets[0] = 0;
+  graph.local.resize(nodes);
+  graph.self_loop.resize(nodes);
   const auto row_ends = [&](std::size_t band) {
     return std::span(graph.offsets)
         .subspan(std::size_t{bands.first_row(band)} + 1, bands.first_row(band + 1) - bands.first_row(band));
@@ -191,11 +224,9 @@ Csc build_csc(EdgeList edges, const Buffer<NodeId>& row_of_node) {
     PerThread<BandSorter> sorters;
     parallel_for(bands.size(), [&](std::size_t band) {
       BandSorter& sorter = sorters.local();
-      sorter.edges.clear();
-      sorter.edges.resize(listed[band + 1] - listed[band]);
-      banded.copy(band, sorter.edges.data());
-      kept[band + 1] = sorter.write_rows(nodes, bands.first_row(band), row_ends(band),
-                                         graph.sources.data() + listed[band]);
+      banded.copy(band, sorter.room_for(listed[band + 1] - listed[band]));
+      kept[band + 1] = sorter.write_rows(rows, bands.first_row(band), bands.first_row(band + 1),
+                                         graph.sources.data() + listed[band], graph);
     });
     std::inclusive_scan(kept.begin(), kept.end(), kept.begin());
   }

@@ -16,13 +16,7 @@ namespace {
 // A node's number is the count of values below its own.
 class ValueSet {
  public:
-  ValueSet(const EdgeList& edges, std::uint32_t largest) : bits_(largest), set_before_(bits_.words().size()) {
-    parallel_for(edges.runs.size(), [&](std::size_t run) {
-      for (const Edge edge : edges.runs[run]) {
-        bits_.insert(edge.source);
-        bits_.insert(edge.target);
-      }
-    });
+  explicit ValueSet(Bitmap bits) : bits_(std::move(bits)), set_before_(bits_.words().size()) {
     for (std::size_t word = 0; word < set_before_.size(); ++word) {
       set_before_[word] = static_cast<NodeId>(size_);
       size_ += std::popcount(bits_.words()[word]);
@@ -87,7 +81,12 @@ void check_node_count(std::uint64_t nodes) {
 }
 
 Labels number_by_value(EdgeList& edges, std::uint32_t largest) {
-  const ValueSet values(edges, largest);
+  Replicas<Bitmap> seen = Bitmap::replicas(largest, edges.size());
+  parallel_for(edges.runs.size(), [&](std::size_t run) {
+    seen.local().insert<&Edge::source>(edges.runs[run]);
+    seen.local().insert<&Edge::target>(edges.runs[run]);
+  });
+  const ValueSet values(Bitmap::union_of(std::move(seen)));
   const std::uint64_t past_largest = std::uint64_t{largest} + 1;
   check_node_count(values.size());
   edges.nodes = static_cast<NodeId>(values.size());

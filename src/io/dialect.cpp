@@ -88,6 +88,7 @@ void split_before_comment(std::string_view line, Separator separator, Row& row) 
 
 // Elsewhere " #" may be part of a label, so it starts a comment only after a row of numbers.
 std::string_view before_comment(std::string_view line) {
+  if (line.find('#') == std::string_view::npos) return line;
   const std::size_t text = line.find_first_not_of("0123456789 \t,;");
   const bool comment =
       text != std::string_view::npos && text > 1 && line[text] == '#' && line[text - 1] == ' ' &&

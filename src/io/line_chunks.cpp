@@ -1,12 +1,14 @@
-// A thread reads a block of fixed size, puts the unfinished line of the block before in front of it, and
+// A thread reads a block, puts the unfinished line of the block before in front of it, and
 // hands its own unfinished line on. Only that hand-over is serial, and for a pipe the read.
 #include "io/line_chunks.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <condition_variable>
 #include <exception>
+#include <memory>
 #include <mutex>
 #include <numeric>
 #include <optional>
@@ -19,8 +21,18 @@
 namespace pr_gpu {
 namespace {
 
+// The first blocks are small, so that a small file is shared out too, and touches little memory.
+constexpr std::size_t kSmallBlock = 1 << 17;
+constexpr std::size_t kSmallBlocks = 128;
 constexpr std::size_t kBlock = 1 << 20;
 constexpr std::size_t kHeadroom = kLongestLine + 1;  // a line, and a CR that an LF may follow
+
+std::uint64_t block_start(std::uint64_t index) {
+  const std::uint64_t small = std::min(index, kSmallBlocks);
+  return small * kSmallBlock + (index - small) * kBlock;
+}
+
+std::size_t block_size(std::uint64_t index) { return block_start(index + 1) - block_start(index); }
 
 // The length of the lines that are known to be whole.
 std::size_t whole_lines(std::string_view text) {
@@ -35,12 +47,26 @@ class ChunkReader {
   ChunkReader(const InputFile& file, ChunkParser& parser) : file_(file), parser_(parser) {}
 
   void run() {
-    for (bool content = false; !content && !stopped();) {
-      step([&](const Chunk& chunk) { content = parser_.inspect(chunk); });
+    bool content = false;
+    Chunk first{};
+    while (!content && !stopped()) {
+      attempt(first, [&] {
+        if (!fetch(first, 0)) return;
+        content = parser_.inspect(first);
+        if (!content) parse(first);
+      });
     }
-    parallel_for(stopped() ? 0 : thread_count(), [&](std::size_t) {
-      while (!stopped()) step([](const Chunk&) {});
-    });
+    parallel_for(!content    ? 0
+                 : stopped() ? 1
+                             : rooms_.size(),
+                 [&](std::size_t room) {
+                   if (room == 0) attempt(first, [&] { parse(first); });
+                   for (Chunk chunk{}; !stopped();) {
+                     attempt(chunk, [&] {
+                       if (fetch(chunk, room)) parse(chunk);
+                     });
+                   }
+                 });
     if (!failure_) return;
     try {
       std::rethrow_exception(failure_->exception);
@@ -51,6 +77,8 @@ class ChunkReader {
   }
 
  private:
+  using Room = std::array<char, kHeadroom + kBlock + 1 + Chunk::kPadding>;
+
   struct Failure {
     Chunk chunk;  // still in its thread's room, since that thread stops
     std::exception_ptr exception;
@@ -61,19 +89,10 @@ class ChunkReader {
     return ended_ || failure_;
   }
 
-  template <class Inspect>
-  void step(Inspect inspect) {
-    Buffer<char>& room = rooms_.local();
-    room.resize(kHeadroom + kBlock + 1 + Chunk::kPadding);
-    Chunk chunk{};
+  template <class Work>
+  void attempt(const Chunk& chunk, Work work) {
     try {
-      const std::span<char> block = read_block(chunk.index, std::span(room).subspan(kHeadroom, kBlock));
-      if (!complete_lines(chunk, block)) return;
-      inspect(chunk);
-      const std::uint64_t lines = parser_.parse(chunk);
-      const std::scoped_lock lock(mutex_);
-      lines_.resize(std::max(lines_.size(), chunk.index + 1));
-      lines_[chunk.index] = lines;
+      work();
     } catch (...) {
       const std::scoped_lock lock(mutex_);
       if (!failure_ || chunk.index < failure_->chunk.index) failure_ = {chunk, std::current_exception()};
@@ -81,17 +100,28 @@ class ChunkReader {
     }
   }
 
-  std::span<char> read_block(std::uint64_t& index, std::span<char> room) {
+  void parse(const Chunk& chunk) {
+    const std::uint64_t lines = parser_.parse(chunk);
+    const std::scoped_lock lock(mutex_);
+    lines_.resize(std::max(lines_.size(), chunk.index + 1));
+    lines_[chunk.index] = lines;
+  }
+
+  bool fetch(Chunk& chunk, std::size_t room) {
+    if (!rooms_[room]) rooms_[room] = std::make_unique_for_overwrite<Room>();
     std::unique_lock lock(read_mutex_);
-    index = blocks_++;
+    chunk.index = blocks_++;
+    std::span<char> block = std::span(*rooms_[room]).subspan(kHeadroom, block_size(chunk.index));
     if (file_.random_access()) {
       lock.unlock();
-      return room.first(file_.read(index * kBlock, room));
+      block = block.first(file_.read(block_start(chunk.index), block));
+    } else {
+      // A terminal would wait for more after its end.
+      block = block.first(drained_ ? 0 : file_.read(block_start(chunk.index), block));
+      drained_ = block.size() < block_size(chunk.index);
+      lock.unlock();
     }
-    // A terminal would wait for more after its end.
-    const std::size_t size = drained_ ? 0 : file_.read(index * kBlock, room);
-    drained_ = size < room.size();
-    return room.first(size);
+    return complete_lines(chunk, block);
   }
 
   // False if an earlier block ended the file or failed.
@@ -108,7 +138,7 @@ class ChunkReader {
     const std::string_view text(begin, end);
     const std::size_t whole = whole_lines(text);
     // A line that is too long goes to the parser as it is, to be refused.
-    ended_ = block.size() < kBlock || text.size() - whole > kHeadroom;
+    ended_ = block.size() < block_size(chunk.index) || text.size() - whole > kHeadroom;
     chunk.text = {begin, ended_ ? text.size() + 1 : whole};
     unfinished_ = text.substr(whole);
     ++turn_;
@@ -118,7 +148,7 @@ class ChunkReader {
 
   const InputFile& file_;
   ChunkParser& parser_;
-  PerThread<Buffer<char>> rooms_;
+  std::vector<std::unique_ptr<Room>> rooms_ = std::vector<std::unique_ptr<Room>>(thread_count());
 
   std::mutex read_mutex_;
   std::uint64_t blocks_ = 0;

@@ -25,7 +25,7 @@ struct BadLine {
 };
 
 struct Chunk {
-  static constexpr std::size_t kPadding = 16;
+  static constexpr std::size_t kPadding = 32;
 
   std::uint64_t index;
   std::string_view text;  // its last line is ended too, and kPadding bytes after that may be read

@@ -1,4 +1,5 @@
-// The fast path for what large edge lists hold: rows of plain numbers, parsed eight bytes at a time.
+// The fast path for what large edge lists hold: rows of two plain numbers or words, and perhaps further
+// numbers.
 #pragma once
 
 #include <cstdint>

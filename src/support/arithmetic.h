@@ -20,6 +20,11 @@ PR_GPU_HOST_DEVICE constexpr T smaller(T a, T b) {
   return a < b ? a : b;
 }
 
+template <class T>
+PR_GPU_HOST_DEVICE constexpr T larger(T a, T b) {
+  return a < b ? b : a;
+}
+
 // A sum that carries its rounding errors along (Knuth's two-sum), so that its error does not grow with the
 // number of terms. CarefulSum{} is zero.
 struct CarefulSum {

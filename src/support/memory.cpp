@@ -1,75 +1,126 @@
+// The first touch of a page costs more than most passes over it. So the pages of a freed block are kept, and
+// are moved to the next block that is asked for: each phase of a run reuses those of the one before.
 #include <sys/mman.h>
-#include <sys/sysinfo.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstdint>
-#include <filesystem>
-#include <fstream>
-#include <string>
+#include <mutex>
+#include <span>
+#include <unordered_map>
 
 #include "pr_gpu/buffer.h"
+#include "support/arithmetic.h"
+#include "support/limits.h"
 
 namespace pr_gpu {
 namespace {
 
-// The size of a huge page. AddressSanitizer sees the bounds of heap blocks only, so under it nothing is
-// mapped.
+constexpr std::size_t kHugePage = std::size_t{2} << 20;
+
+// AddressSanitizer sees the bounds of heap blocks only, so under it nothing is mapped.
 #ifdef __SANITIZE_ADDRESS__
 constexpr std::size_t kMappedFrom = SIZE_MAX;
 #else
-constexpr std::size_t kMappedFrom = std::size_t{2} << 20;
+constexpr std::size_t kMappedFrom = kHugePage;
 #endif
 
-// The tightest limit on this process's control group or any above it, in version 2 or version 1.
-std::uint64_t control_group_limit() {
-  std::uint64_t limit = UINT64_MAX;
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
-    const std::filesystem::path root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
-    std::filesystem::path group = std::filesystem::path(line.substr(line.find(":/") + 1)).relative_path();
-    for (;; group = group.parent_path()) {
-      std::ifstream file(root / group / (unified ? "memory.max" : "memory.limit_in_bytes"));
-      if (std::uint64_t bytes = 0; file >> bytes) limit = std::min(limit, bytes);
-      if (group.empty()) break;
+// Whole huge pages within one of the kernel's mappings, which is what can be moved at once.
+using Extent = std::span<std::byte>;
+
+class PagePool {
+ public:
+  void* allocate(std::size_t bytes) {
+    const std::size_t size = ceil_div(bytes, kHugePage) * kHugePage;
+    const std::scoped_lock lock(mutex_);
+    if (size > limit_ - in_use_) throw std::bad_alloc();
+    Extent rest = reserve(size);
+    if (rest.empty() && !spare_.empty()) {
+      release_spare();  // a limit on address space counts it
+      rest = reserve(size);
     }
+    if (rest.empty()) throw std::bad_alloc();
+
+    std::byte* const block = rest.data();
+    std::vector<Extent>& extents = blocks_[block];
+    while (!rest.empty() && !spare_.empty()) {
+      const Extent from = spare_.back().first(std::min(rest.size(), spare_.back().size()));
+      if (mremap(from.data(), from.size(), from.size(), MREMAP_MAYMOVE | MREMAP_FIXED, rest.data()) ==
+          MAP_FAILED)
+        break;
+      extents.push_back(rest.first(from.size()));
+      rest = rest.subspan(from.size());
+      spare_.back() = spare_.back().subspan(from.size());
+      if (spare_.back().empty()) spare_.pop_back();
+    }
+    if (!rest.empty()) extents.push_back(rest);
+    in_use_ += size;
+    // So that free() need not allocate.
+    spare_.reserve(spare_.size() + (extents_in_use_ += extents.size()));
+    return block;
   }
-  return limit;
-}
 
-// A sixteenth is kept for small blocks, stacks and page tables.
-std::uint64_t mappable_bytes() {
-  struct sysinfo machine {};
-  sysinfo(&machine);
-  const std::uint64_t ram =
-      std::min<std::uint64_t>(machine.totalram * machine.mem_unit, control_group_limit());
-  return ram - ram / 16 + machine.totalswap * machine.mem_unit;
-}
+  void free(void* block) noexcept {
+    const std::scoped_lock lock(mutex_);
+    const auto entry = blocks_.find(block);
+    // A block's end is the least likely to have been touched, so it is reused last.
+    for (auto extent = entry->second.rbegin(); extent != entry->second.rend(); ++extent) {
+      spare_.push_back(*extent);
+      in_use_ -= extent->size();
+      --extents_in_use_;
+    }
+    blocks_.erase(entry);
+    if (in_use_ == 0 && spare_bytes() > kKeptWhenIdle) release_spare();
+  }
 
-std::atomic<std::uint64_t> mapped_bytes;
+ private:
+  static constexpr std::size_t kKeptWhenIdle = 64 << 20;
+
+  static Extent reserve(std::size_t size) {
+    void* const mapped =
+        mmap(nullptr, size + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) return {};
+    const std::size_t skip = -reinterpret_cast<std::uintptr_t>(mapped) % kHugePage;
+    const Extent aligned(static_cast<std::byte*>(mapped) + skip, size);
+    if (skip > 0) munmap(mapped, skip);
+    munmap(aligned.data() + size, kHugePage - skip);
+    madvise(aligned.data(), size, MADV_HUGEPAGE);
+    return aligned;
+  }
+
+  std::size_t spare_bytes() const {
+    std::size_t bytes = 0;
+    for (const Extent extent : spare_) bytes += extent.size();
+    return bytes;
+  }
+
+  void release_spare() {
+    for (const Extent extent : spare_) munmap(extent.data(), extent.size());
+    spare_.clear();
+  }
+
+  std::mutex mutex_;
+  const std::uint64_t limit_ = usable_memory();
+  std::uint64_t in_use_ = 0;
+  std::size_t extents_in_use_ = 0;
+  std::unordered_map<void*, std::vector<Extent>> blocks_;
+  std::vector<Extent> spare_;
+};
+
+// It outlives any static buffer.
+PagePool& pool() {
+  static auto* const instance = new PagePool;
+  return *instance;
+}
 
 }  // namespace
 
 void* allocate_bytes(std::size_t bytes) {
-  if (bytes < kMappedFrom) return ::operator new(bytes);
-  static const std::uint64_t limit = mappable_bytes();
-  void* const block = (mapped_bytes += bytes) > limit
-                          ? MAP_FAILED
-                          : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (block == MAP_FAILED) {
-    mapped_bytes -= bytes;
-    throw std::bad_alloc();
-  }
-  madvise(block, bytes, MADV_HUGEPAGE);
-  return block;
+  return bytes < kMappedFrom ? ::operator new(bytes) : pool().allocate(bytes);
 }
 
 void free_bytes(void* block, std::size_t bytes) noexcept {
   if (bytes < kMappedFrom) return ::operator delete(block);
-  munmap(block, bytes);
-  mapped_bytes -= bytes;
+  pool().free(block);
 }
 
 }  // namespace pr_gpu

@@ -44,6 +44,33 @@ void parallel_for(std::size_t tasks, const Task& body) {
   failure.rethrow();
 }
 
+void parallel_at_home(std::size_t begin, std::size_t end, const Task& body) {
+  constexpr std::size_t kVictims = 8;
+  const auto threads = static_cast<std::size_t>(thread_count());
+  if (threads == 1 || end - begin <= 1) {
+    for (std::size_t task = begin; task < end; ++task) body(task);
+    return;
+  }
+
+  struct alignas(128) Queue {
+    std::atomic<std::size_t> next;
+  };
+  std::vector<Queue> queues(threads);
+  for (std::size_t task = begin; task < begin + threads; ++task) queues[task % threads].next = task;
+  FirstFailure failure;
+#pragma omp parallel for schedule(static, 1)
+  for (std::size_t home = 0; home < threads; ++home) {
+    for (std::size_t step = 0; step < std::min(threads, kVictims); ++step) {
+      std::atomic<std::size_t>& next = queues[(home + step) % threads].next;
+      for (std::size_t task = 0;
+           next.load(std::memory_order_relaxed) < end && (task = next.fetch_add(threads)) < end;) {
+        failure.run(body, task);
+      }
+    }
+  }
+  failure.rethrow();
+}
+
 void parallel_ranges(std::size_t size, const std::function<void(std::size_t, std::size_t)>& body) {
   constexpr std::size_t kRange = 1 << 15;
   parallel_for(ceil_div(size, kRange),
