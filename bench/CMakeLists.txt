@@ -17,7 +17,7 @@ endif()
 add_executable(pr_gpu_bench)
 target_link_libraries(pr_gpu_bench PRIVATE bench_objects)
 
-# Each entry, such as EDGES_PER_LANE=8+BLOCKS_PER_SM=8, gives a benchmark with those macros of kernels/tuning.cuh.
+# Each entry, such as LOADS=4+TILES_PER_SM=3, gives a benchmark with those macros of kernels/tuning.cuh.
 # Its own kernels stand before the library's on the linker's command line, so the library's are left out.
 set(PR_GPU_SWEEP "" CACHE STRING "Tunings to build the benchmark with, as sweep/NAME")
 list(TRANSFORM tuned_kernels PREPEND ${PROJECT_SOURCE_DIR}/)

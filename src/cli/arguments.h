@@ -69,7 +69,7 @@ inline constexpr Option kMethodOption = {"method", "M",
                                          "auto (the fastest route) or power (plain power steps)"};
 inline constexpr Option kGpuOption = {"gpu", "N", "the card to use, from 0"};
 inline constexpr Option kThreadsOption = {"threads", "N",
-                                          "CPU threads (default: all); results do not depend on it"};
+                                          "CPU threads (default: up to all); results do not depend on it"};
 
 // From --beta, --tol and --method.
 SolveOptions solve_options(const Arguments& arguments);

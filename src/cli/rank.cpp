@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <filesystem>
 
 #include "cli/commands.h"
 #include "cli/progress.h"
@@ -22,6 +23,21 @@ bool edges_are_typed(const RankOptions& options) {
   return std::ranges::count(options.inputs, "-") > 0 && isatty(STDIN_FILENO) != 0;
 }
 
+// A thread is worth its start and its waits from about this much work.
+constexpr std::uint64_t kBytesPerThread = 1 << 21;
+constexpr EdgeIndex kEdgesPerThread = 1 << 17;
+
+// Not known for a pipe.
+std::optional<std::uint64_t> total_size(std::span<const std::string> paths) {
+  std::uint64_t bytes = 0;
+  for (const std::string& path : paths) {
+    std::error_code failure;
+    bytes += std::filesystem::file_size(path == "-" ? "/dev/stdin" : path, failure);
+    if (failure) return std::nullopt;
+  }
+  return bytes;
+}
+
 class RankCommand {
  public:
   explicit RankCommand(const RankOptions& options) : options_(options), output_(options.output) {
@@ -32,7 +48,10 @@ class RankCommand {
 
   Status execute() {
     Progress progress(!options_.quiet && !edges_are_typed(options_) && !(trace_ && trace_->is_terminal()));
+    if (const std::optional<std::uint64_t> bytes = total_size(options_.inputs))
+      use_threads(*bytes / kBytesPerThread + 1);
     LabelledEdges input = read(progress);
+    use_threads(run_.listed_edges / kEdgesPerThread + 1);
     run_.seconds.read = watch_.lap();
 
     progress.show([&] { return "building a graph of " + counted(run_.listed_edges, "edge"); });
@@ -63,6 +82,10 @@ class RankCommand {
   }
 
  private:
+  void use_threads(std::uint64_t useful) const {
+    if (!options_.threads_are_fixed) set_thread_count(static_cast<int>(std::min(useful, most_threads_)));
+  }
+
   // CUDA starts meanwhile, as soon as the graph is known to be large enough for it.
   LabelledEdges read(Progress& progress) {
     const auto watch_gpu = [&](EdgeIndex edges) {
@@ -141,6 +164,7 @@ class RankCommand {
   }
 
   const RankOptions& options_;
+  std::uint64_t most_threads_ = thread_count();
   OutputFile output_;
   std::optional<OutputFile> stats_;
   std::optional<OutputFile> trace_;

@@ -112,6 +112,7 @@ std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv)
   options.format = choose_format(arguments, options.output);
   options.stats = arguments.text("stats");
   options.trace = arguments.text("trace");
+  options.threads_are_fixed = arguments.text("threads").has_value();
   set_threads(arguments);
 
   options.inputs = arguments.operands();

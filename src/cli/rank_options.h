@@ -16,6 +16,7 @@ struct RankOptions {
   DeviceOptions device;
   bool validate = false;
   bool quiet = false;
+  bool threads_are_fixed = false;
   std::optional<std::size_t> top;
   std::string output;
   std::optional<Format> format;  // without one it is TSV, or a table on a terminal

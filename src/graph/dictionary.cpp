@@ -109,13 +109,16 @@ Dictionary::Sorted Dictionary::take_sorted() {
   const std::size_t size = size_;
   Buffer<const std::uint32_t*> records(size);
   Buffer<KeyedNode> order(size);
-  parallel_for(kShards, [&](std::size_t index) {
-    Shard& shard = shards_[index];
-    shard.slots = Buffer<Shard::Slot>();
-    for (std::size_t at = 1; at < shard.words.size(); at += record_words(shard.words[at + 1])) {
-      const NodeId id = shard.words[at];
-      records[id] = &shard.words[at];
-      order[id] = {whole_number(label_in(records[id])).value_or(UINT64_MAX), id};
+  const std::size_t tasks = std::min(size / 4096 + 1, kShards);
+  parallel_for(tasks, [&](std::size_t task) {
+    for (std::size_t index = task; index < kShards; index += tasks) {
+      Shard& shard = shards_[index];
+      shard.slots = Buffer<Shard::Slot>();
+      for (std::size_t at = 1; at < shard.words.size(); at += record_words(shard.words[at + 1])) {
+        const NodeId id = shard.words[at];
+        records[id] = &shard.words[at];
+        order[id] = {whole_number(label_in(records[id])).value_or(UINT64_MAX), id};
+      }
     }
   });
   const auto label_of = [&](NodeId id) { return label_in(records[id]); };
