@@ -105,11 +105,14 @@ class Bench:
         options = ["--beta", self.beta, "--tol", TOLERANCE, "--max-iter", self.most_passes]
         options += ["--labelled"] * graph.labelled + ["--repeats"] * (graph.listed_edges > graph.edges)
         script = Path(__file__).with_name("peers.py")
-        output, _, peak = self.execute(sys.executable, script, peer, graph.path, self.folder / "ranks.tsv", *options)
+        ranks = self.folder / "ranks.tsv"
+        ranks.unlink(missing_ok=True)
+        output, _, peak = self.execute(sys.executable, script, peer, graph.path, ranks, *options)
         self.check(graph, 1e4 * graph.error_bound)  # PRPACK stops at 1e-10, and neither compensates its sums
         phase = json.loads(output)
         total = phase["load"] + phase["solve"] + phase["write"]
-        return Run(phase["load"], phase["solve"], phase["write"], total, phase["passes"], peak)
+        note = "stalled above the tolerance" if phase["passes"] == self.most_passes else ""
+        return Run(phase["load"], phase["solve"], phase["write"], total, phase["passes"], peak, note)
 
     def gap(self, graph: Graph, binary: Path) -> Run:
         """It writes no ranks and solves a slightly easier problem, so only its own verifier can check it."""

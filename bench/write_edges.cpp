@@ -3,6 +3,7 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include "graph/numbering.h"
 #include "io/output_file.h"
 #include "support/parallel.h"
 
@@ -21,7 +22,8 @@ void append_label(NodeId node, Spelling spelling, fmt::memory_buffer& text) {
 
 }  // namespace
 
-void write_edges(const EdgeList& edges, Spelling spelling, const std::string& path) {
+void write_edges(EdgeList edges, Spelling spelling, const std::string& path) {
+  number_by_value(edges, edges.nodes - 1);  // without gaps, which would cost the peers their fastest readers
   OutputFile file(path);
   PerThread<fmt::memory_buffer> texts;
   parallel_in_order(

@@ -9,6 +9,6 @@ namespace pr_gpu::bench {
 enum class Spelling { kNumbers, kSparse, kUrls };
 
 // As an edge list with tabs.
-void write_edges(const EdgeList& edges, Spelling spelling, const std::string& path);
+void write_edges(EdgeList edges, Spelling spelling, const std::string& path);
 
 }  // namespace pr_gpu::bench

@@ -45,6 +45,19 @@ TEST_P(Acceleration, FastGraphsTakeNoMoreWork) {
   }
 }
 
+TEST_P(Acceleration, SeparateComponentsThatMixFastTakeNoMoreWork) {
+  std::mt19937 random(1);
+  std::vector<Edge> edges;
+  for (NodeId node = 0; node < 4000; ++node) {
+    for (int link = 0; link < 5; ++link)
+      edges.push_back({node, node / 40 * 40 + static_cast<NodeId>(random() % 40)});
+  }
+  for (const double beta : {0.85, 0.99, 0.9999}) {
+    const auto [fast, plain] = both_ways(edge_list(4000, edges), beta);
+    EXPECT_LE(fast.edge_visits, plain.edge_visits) << beta;
+  }
+}
+
 TEST_P(Acceleration, SeededPathsCyclesAndLoopsConverge) {
   for (unsigned seed = 0; seed < 8; ++seed) {
     SCOPED_TRACE(seed);

@@ -65,7 +65,7 @@ TEST_P(TunedBackends, RowsOnBothSidesOfEachThresholdMatchTheReference) {
 // A ring keeps every node in the core and in its place, so the lengths of the two parts are as they are
 // given.
 TEST_P(TunedBackends, RowsOfEveryLocalAndRemoteLengthMatchTheReference) {
-  constexpr NodeId kNodes = 1 << 18;  // enough for the largest tiles
+  constexpr NodeId kNodes = 1 << 18;  // enough for the largest tiles on a CPU or a few SMs
   std::vector<Edge> edges;
   for (NodeId node = 0; node < kNodes; ++node) {
     for (NodeId step = 1; step < 3; ++step) edges.push_back({node, (node + step) % kNodes});

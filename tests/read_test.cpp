@@ -200,7 +200,7 @@ TEST_F(Reading, CommentsMayFillTheFirstChunks) {
   EXPECT_EQ(edges_of(text + "a b,c d\n"), (Edges{{"a b", "c d"}}));
 }
 
-TEST_F(Reading, SeededFilesOfManyChunksReadBackWithTheSameNumbering) {
+TEST_F(Reading, SeededFilesOfManyChunksReadBackWithTheSameNumbersAndOrder) {
   for (unsigned seed = 0; seed < 4; ++seed) {
     std::mt19937_64 random(seed);
     const auto label = [&] {
@@ -216,10 +216,18 @@ TEST_F(Reading, SeededFilesOfManyChunksReadBackWithTheSameNumbering) {
       text += edge.first + " \t,;"[seed] + edge.second + std::array{"\n", "\r\n", "\r", "\n\n"}[seed];
     }
     set_thread_count(1);
-    const Labels labels = input_of(text).graph.labels;
+    const auto numbered = [&] {
+      std::vector<std::pair<NodeId, NodeId>> edges;
+      const LabelledEdges graph = input_of(text).graph;
+      for (const auto run : graph.edges.runs) {
+        for (const Edge edge : run) edges.emplace_back(edge.source, edge.target);
+      }
+      return std::pair(edges, graph.labels.text);
+    };
+    const auto on_one_thread = numbered();
     set_thread_count(7);
     EXPECT_TRUE(edges_of(text) == expected) << seed;
-    EXPECT_TRUE(input_of(text).graph.labels.text == labels.text) << seed;
+    EXPECT_TRUE(numbered() == on_one_thread) << seed;
   }
 }
 

@@ -29,8 +29,8 @@ inline constexpr auto kNowhere = static_cast<Entry<kPart>>(-1);
 struct alignas(16) Slice {
   const void* entries;
   std::uint16_t depth;
-  std::uint16_t group;  // the lanes that share a row; the first of them has the destination
-  bool is_piece;        // the destination is then the piece's number, not a row (local: within the band)
+  std::uint16_t group;     // the lanes that share a row; the first of them has the destination
+  std::uint32_t is_piece;  // the destination is then the piece's number, not a row (local: within the band)
 };
 
 struct Hub {

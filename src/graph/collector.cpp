@@ -101,7 +101,7 @@ LabelledEdges EdgeCollector::finish() && {
     std::ranges::move(store.blocks, std::back_inserter(graph.edges.storage));
     largest = std::max(largest, store.largest_value);
   });
-  std::ranges::sort(runs, {}, &Run::place);
+  std::ranges::sort(runs, {}, [](const Run& run) { return std::pair(run.place, run.by_value); });
   for (const Run& run : runs) graph.edges.runs.push_back(run.edges);
 
   // Both ways give the same numbers. The first is faster, and here takes at most 3 bytes an edge.

@@ -47,8 +47,8 @@ class EdgeBatch {
 
 class EdgeCollector {
  public:
-  // Takes the batch's edges and empties it. Thread-safe. `place` is the batch's position in the input:
-  // keeping the input's order changes no result, and spares the builder a sort.
+  // Takes the batch's edges and empties it. Thread-safe. `place` is the batch's position in the input,
+  // whose order the runs keep: the layout samples them by position, and the builder is spared a sort.
   void collect(std::uint64_t place, EdgeBatch& batch);
 
   // Numbers the nodes.

@@ -37,13 +37,15 @@ void Accelerator::see(double delta) {
   delta_ = delta;
 }
 
-// In units of a power step. A correction gains up to six digits, for its two ends and a certifying step. On
-// graphs where power steps are fast enough to make it a close call, a digit takes one and a half sweeps.
+// In units of a power step. A correction gains up to six digits, for its two ends and a certifying step. A
+// digit is priced as if the graph had traps, whose error fades only by β: power steps from uniform ranks may
+// never stir that error, as between separate components, but sweeps do.
 bool Accelerator::pays() const {
   if (steps_ == 0 || delta_ <= std::max(tolerance_, 10 * kStepFloor)) return false;
   const double digits = std::log10(delta_ / tolerance_);
   const double core = corrector_->work().core_share;
-  return digits / -std::log10(rate_) > std::ceil(digits / 6.5) * (2.5 - core) + 1.8 * digits * core;
+  const double per_digit = std::min(1.55 / std::sqrt(1 - beta_), 30.0);
+  return digits / -std::log10(rate_) > std::ceil(digits / 6.5) * (2.5 - core) + per_digit * digits * core;
 }
 
 std::optional<Correction> Accelerator::prepare(StepRequest& request) {
