@@ -2,8 +2,10 @@ cmake_minimum_required(VERSION 3.22)
 project(pr_gpu VERSION 0.1.0 LANGUAGES CXX)
 
 option(PR_GPU_CUDA "Build the GPU backend if the CUDA toolkit is found" ON)
+option(PR_GPU_PARQUET "Build the Parquet module if Arrow is found" ON)
 option(PR_GPU_RELEASE "Carry code for all common cards, not just the one present" OFF)
 option(PR_GPU_TESTS "Build the tests" OFF)
+option(PR_GPU_FUZZ "Build the readers' fuzzer, which needs Clang" OFF)
 option(PR_GPU_WERROR "Treat warnings as errors" OFF)
 option(PR_GPU_SANITIZE "Build the host code with AddressSanitizer and UBSan" OFF)
 
@@ -26,23 +28,56 @@ add_library(pagerank STATIC
   src/cpu/backend.cpp
   src/cpu/corrector.cpp
   src/cpu/layout.cpp
+  src/graph/batches.cpp
   src/graph/collector.cpp
   src/graph/csc.cpp
   src/graph/dictionary.cpp
   src/graph/edges.cpp
+  src/graph/naming.cpp
   src/graph/numbering.cpp
+  src/graph/orientation.cpp
   src/graph/sorting.cpp
-  src/io/dialect.cpp
-  src/io/edge_list.cpp
+  src/io/bytes/archive_reader.cpp
+  src/io/bytes/compressor.cpp
+  src/io/bytes/decoders.cpp
+  src/io/bytes/input_file.cpp
+  src/io/bytes/members.cpp
+  src/io/bytes/output_file.cpp
+  src/io/bytes/source.cpp
+  src/io/bytes/unpack.cpp
   src/io/fields.cpp
-  src/io/header.cpp
-  src/io/input_file.cpp
+  src/io/formats/adjacency.cpp
+  src/io/formats/dimacs.cpp
+  src/io/formats/entries.cpp
+  src/io/formats/formats.cpp
+  src/io/formats/gml.cpp
+  src/io/formats/graphml.cpp
+  src/io/formats/hadoop.cpp
+  src/io/formats/json.cpp
+  src/io/formats/konect.cpp
+  src/io/formats/lists.cpp
+  src/io/formats/matrix_market.cpp
+  src/io/formats/metis.cpp
+  src/io/formats/nodes.cpp
+  src/io/formats/pajek.cpp
+  src/io/formats/parquet.cpp
+  src/io/formats/table.cpp
+  src/io/formats/webgraph.cpp
+  src/io/graph_writer.cpp
   src/io/line_chunks.cpp
-  src/io/lookalikes.cpp
-  src/io/output_file.cpp
-  src/io/plain_rows.cpp
+  src/io/lines.cpp
+  src/io/marked_rows.cpp
+  src/io/parquet/library.cpp
+  src/io/preamble.cpp
   src/io/rank_reader.cpp
   src/io/rank_writer.cpp
+  src/io/read.cpp
+  src/io/reading.cpp
+  src/io/sample.cpp
+  src/io/table/dialect.cpp
+  src/io/table/header.cpp
+  src/io/table/lookalikes.cpp
+  src/io/table/plain_rows.cpp
   src/reference/backend.cpp
   src/solve/accelerator.cpp
   src/solve/anderson.cpp
@@ -55,7 +90,8 @@ add_library(pagerank STATIC
   src/support/parallel.cpp
   src/support/text.cpp)
 target_include_directories(pagerank PUBLIC include src kernels)
-target_link_libraries(pagerank PUBLIC header_libraries Threads::Threads PRIVATE OpenMP::OpenMP_CXX atomic)
+target_link_libraries(pagerank PUBLIC header_libraries Threads::Threads PRIVATE linked_libraries OpenMP::OpenMP_CXX atomic)
+include(cmake/Parquet.cmake)
 
 # The files that kernels/tuning.cuh shapes; a sweep compiles them again.
 set(tuned_kernels
@@ -72,10 +108,12 @@ target_link_libraries(command_line PUBLIC pagerank)
 
 add_executable(pr_gpu
   src/cli/compare.cpp
+  src/cli/convert.cpp
   src/cli/main.cpp
   src/cli/progress.cpp
   src/cli/rank.cpp
   src/cli/rank_options.cpp
+  src/cli/read_options.cpp
   src/cli/summary.cpp)
 target_compile_definitions(pr_gpu PRIVATE PR_GPU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pr_gpu PRIVATE command_line)
@@ -85,4 +123,9 @@ add_subdirectory(bench)
 if(PR_GPU_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(PR_GPU_FUZZ)
+  add_executable(read_fuzzer tests/fuzz/read_fuzzer.cpp)
+  target_link_libraries(read_fuzzer PRIVATE pagerank)
+  target_link_options(read_fuzzer PRIVATE -fsanitize=fuzzer)
 endif()

@@ -8,7 +8,7 @@
 #include "cli/process.h"
 #include "generate.h"
 #include "gpu.h"
-#include "io/output_file.h"
+#include "io/bytes/output_file.h"
 #include "pr_gpu/read.h"
 #include "report.h"
 #include "write_edges.h"
@@ -49,7 +49,7 @@ constexpr std::array kOptions = {
     cli::kHelpOption,
 };
 
-EdgeList read_file(const std::string& path) { return read_edge_lists({&path, 1}).graph.edges; }
+EdgeList read_file(const std::string& path) { return read_graph({&path, 1}).graph.edges; }
 
 EdgeList load(const std::string& graph, const cli::Arguments& arguments) {
   const std::optional<std::string> path = arguments.text("site");

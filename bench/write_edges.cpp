@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "graph/numbering.h"
-#include "io/output_file.h"
+#include "io/bytes/output_file.h"
 #include "support/parallel.h"
 
 namespace pr_gpu::bench {

@@ -1,5 +1,5 @@
-# The libraries are used as headers only, so the program needs none of them at run time, and a copy in .deps/
-# (see scripts/gpu-check) serves a machine that cannot install them.
+# The libraries are headers or are linked statically, so the program starts fast and needs none of them at run time,
+# and a copy in .deps/ (see scripts/gpu-check) serves a machine that cannot install them.
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
@@ -19,3 +19,28 @@ use_header(fmt/format.h libfmt-dev)
 use_header(ips4o.hpp libips4o-dev)
 use_header(nlohmann/json.hpp nlohmann-json3-dev)
 use_header(xxhash.h libxxhash-dev)
+use_header(archive.h libarchive-dev)
+use_header(expat.h libexpat1-dev)
+use_header(zlib.h zlib1g-dev)
+
+add_library(linked_libraries INTERFACE)
+target_link_libraries(linked_libraries INTERFACE ${CMAKE_DL_LIBS})
+
+# A system without the static library gets the shared one.
+function(use_library name package)
+  find_library(${name}_LIBRARY NAMES lib${name}.a ${name} HINTS ${PROJECT_SOURCE_DIR}/.deps/lib)
+  if(NOT ${name}_LIBRARY)
+    message(FATAL_ERROR "lib${name} is missing: install ${package}, or use scripts/run, which does")
+  endif()
+  target_link_libraries(linked_libraries INTERFACE ${${name}_LIBRARY})
+endfunction()
+
+use_library(archive libarchive-dev)
+use_library(expat libexpat1-dev)
+use_library(z zlib1g-dev)
+if(archive_LIBRARY MATCHES "\\.a$")
+  use_library(bz2 libbz2-dev)
+  use_library(lzma liblzma-dev)
+  use_library(nettle nettle-dev)
+  use_library(zstd libzstd-dev)
+endif()

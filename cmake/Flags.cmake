@@ -11,6 +11,6 @@ endif()
 
 if(PR_GPU_SANITIZE)
   add_compile_options(
-    "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-D_GLIBCXX_ASSERTIONS>")
+    "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-D_GLIBCXX_ASSERTIONS;-DPR_GPU_SANITIZE>")
   add_link_options(-fsanitize=address,undefined)
 endif()

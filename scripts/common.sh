@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 header_packages=(libcxxopts-dev libfmt-dev libips4o-dev libxxhash-dev nlohmann-json3-dev)
+library_packages=(libarchive-dev libbz2-dev libexpat1-dev liblzma-dev libzstd-dev nettle-dev zlib1g-dev)
 
 # Installs those of the named packages that are missing. Elsewhere than on Debian and its kin, CMake names them.
 install_packages() {
@@ -23,7 +24,7 @@ install_build_packages() {
   command -v g++ >/dev/null || tools+=(g++)
   command -v cmake >/dev/null || tools+=(cmake)
   command -v make >/dev/null || tools+=(make)
-  install_packages "${tools[@]}" "${header_packages[@]}"
+  install_packages "${tools[@]}" "${header_packages[@]}" "${library_packages[@]}"
 }
 
 # Shows a command's output only if it fails, and keeps it away from standard input and output.

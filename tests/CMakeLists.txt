@@ -14,10 +14,13 @@ add_executable(pr_gpu_tests
   cli_gpu_test.cpp
   cli_test.cpp
   compare_test.cpp
+  convert_test.cpp
   driver_test.cpp
+  formats_test.cpp
   known_values_test.cpp
-  read_test.cpp
-  support.cpp)
+  packing_test.cpp
+  support.cpp
+  table_test.cpp)
 target_link_libraries(pr_gpu_tests PRIVATE generators GTest::gmock GTest::gtest_main)
 target_compile_definitions(pr_gpu_tests PRIVATE PROGRAM_DIR="${PROJECT_BINARY_DIR}" DATA_DIR="${PROJECT_SOURCE_DIR}/data")
 add_dependencies(pr_gpu_tests pr_gpu pr_gpu_bench)

@@ -23,8 +23,8 @@ TEST_F(Failure, WrongUsageNamesTheOption) {
       {"--threads 1e9", "from 1 to 1024"},
       {"--device tpu", "auto, gpu, cpu or reference"},
       {"--method magic", "auto or power"},
-      {"--format xml", "tsv, csv or json"},
-      {"-o r.tsv.gz", "cannot write .gz"},
+      {"--format xml", "tsv, csv, json or parquet"},
+      {"-o r.xlsx", "cannot write .xlsx"},
       {"--stats --quiet", "--stats needs a value"},
       {"--bta 0.5", "bta"},
       {"--beta", "beta"},
@@ -38,7 +38,7 @@ TEST_F(Failure, BadInputLeavesAnOldOutputAsItWas) {
   write("bad.txt", "a b\nc\n");
   expect_failure("pr_gpu -o r.tsv --stats s --trace t bad.txt", 1, "bad.txt:2: \"c\"");
   expect_failure("pr_gpu -o r.tsv absent.txt", 1, "cannot open absent.txt: No such file");
-  expect_failure("pr_gpu -o r.tsv .", 1, "Is a directory");
+  expect_failure("pr_gpu -o r.tsv .", 1, "--member");
   expect_failure("pr_gpu -o r.tsv", 1, "standard input has no edges");
   expect_failure("pr_gpu -o r.tsv <&-", 1, "cannot read standard input");
   expect_failure(R"(printf 'caf\351 b\n' | pr_gpu -o r.tsv --format json)", 1, "not UTF-8");

@@ -53,7 +53,8 @@ struct Labels {
   }
 };
 
-// Nodes are numbered by their labels alone: whole numbers first, by value, then the rest in byte order.
+// Nodes are numbered by their labels in the input alone: whole numbers first, by value, then the rest in byte
+// order. A node that has a name as well keeps that number.
 struct LabelledEdges {
   Labels labels;
   EdgeList edges;

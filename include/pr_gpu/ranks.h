@@ -11,7 +11,7 @@
 
 namespace pr_gpu {
 
-enum class Format { kTsv, kCsv, kJson };
+enum class Format { kTsv, kCsv, kJson, kParquet };
 
 // Gets the text in order, a piece at a time.
 using TextSink = std::function<void(std::string_view)>;

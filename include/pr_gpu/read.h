@@ -3,22 +3,41 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "pr_gpu/edges.h"
 
 namespace pr_gpu {
 
+struct ReadOptions {
+  std::string format{};  // one of input_formats(); if empty, a file's content and name tell
+  bool undirected = false;
+  bool reverse = false;
+  std::vector<std::string> columns{};  // none, or two: each a name, or a number from 1
+  std::optional<std::uint64_t>
+      skip{};  // lines at the top of each file; even 0 settles a doubt about the first
+  std::optional<bool> marked_rows_are_data{};  // for rows such as "#cats bob"; by default the other rows tell
+  std::vector<std::string> node_files{};
+  std::string members{};  // a shell pattern for the files to take from a folder or an archive
+  std::optional<std::uint64_t>
+      memory{};  // the bytes that a header may ask for; by default what the machine allows
+};
+
+std::vector<std::string_view> input_formats();
+
+enum class Direction { kDirected, kUndirected, kMixed, kNone };
+
 // How one file was understood.
 struct FileReport {
   std::string name;
-  std::string separator;  // in words: "tabs"
-  bool has_header = false;
-  bool has_further_columns = false;
-  std::uint64_t comments = 0;
-  std::string first_source;  // empty if the file has no edge
+  std::string format;  // in words: "edge list"
+  Direction direction = Direction::kDirected;
+  std::vector<std::string> notes;  // "separated by tabs", "weights not used"
+  std::string first_source;        // empty if the file has no edge
   std::string first_target;
 };
 
@@ -27,10 +46,11 @@ struct Input {
   std::vector<FileReport> files;
 };
 
-// Told the bytes and edges read so far, from any thread but by one at a time.
-using ReadObserver = std::function<void(std::uint64_t bytes, EdgeIndex edges)>;
+// Told the edges read so far, from any thread but by one at a time.
+using ReadObserver = std::function<void(EdgeIndex edges)>;
 
-// Reads edge lists as one graph, on all threads. The path "-" is standard input.
-Input read_edge_lists(std::span<const std::string> paths, const ReadObserver& observer = {});
+// Reads files, archives and folders as one graph, on all threads. The path "-" is standard input.
+Input read_graph(std::span<const std::string> paths, const ReadOptions& options = {},
+                 const ReadObserver& observer = {});
 
 }  // namespace pr_gpu

@@ -62,6 +62,14 @@ std::optional<std::string> Arguments::text(const std::string& name) const {
   return value;
 }
 
+std::vector<std::string> Arguments::texts(const std::string& name) const {
+  std::vector<std::string> values;
+  for (const cxxopts::KeyValue& given : parsed_->result.arguments()) {
+    if (given.key() == name && text(name)) values.push_back(given.value());
+  }
+  return values;
+}
+
 std::optional<double> Arguments::real(const std::string& name) const {
   const std::optional<std::string> given = text(name);
   if (!given) return std::nullopt;

@@ -39,10 +39,15 @@ class Arguments {
   const std::vector<std::string>& operands() const;
   bool is_set(const std::string& name) const;
   std::optional<std::string> text(const std::string& name) const;
+  // Of an option that may be repeated.
+  std::vector<std::string> texts(const std::string& name) const;
   std::optional<double> real(const std::string& name) const;
   // It may be written as 1e6.
   std::optional<std::uint64_t> whole(const std::string& name, std::uint64_t least,
                                      std::uint64_t most = UINT64_MAX) const;
+
+  // Of its value among the names.
+  std::optional<std::size_t> position(const std::string& name, std::span<const std::string_view> names) const;
 
   template <class Value>
   std::optional<Value> choice(const std::string& name, std::initializer_list<Choice<Value>> choices) const {
@@ -55,12 +60,11 @@ class Arguments {
  private:
   struct Parsed;
 
-  std::optional<std::size_t> position(const std::string& name, std::span<const std::string_view> names) const;
-
   std::unique_ptr<Parsed> parsed_;
 };
 
 inline constexpr Option kHelpOption = {"h,help", "", "print this help"};
+inline constexpr Option kQuietOption = {"q,quiet", "", "print no summary and no progress"};
 inline constexpr Option kBetaOption = {"beta", "B",
                                        "the chance of following a link, from 0 to 1 (default 0.85)"};
 inline constexpr Option kToleranceOption = {

@@ -5,7 +5,7 @@
 
 #include "cli/arguments.h"
 #include "cli/commands.h"
-#include "io/output_file.h"
+#include "io/bytes/output_file.h"
 #include "pr_gpu/ranks.h"
 #include "support/text.h"
 
@@ -13,7 +13,7 @@ namespace pr_gpu::cli {
 namespace {
 
 constexpr std::string_view kUsage =
-    R"(Compares two rank files by label. They may be TSV, CSV or JSON, in any order.
+    R"(Compares two rank files by label. They may be TSV, CSV, JSON or Parquet, and compressed.
 
   pr_gpu compare gpu.tsv cpu.tsv
   pr_gpu graph.txt | pr_gpu compare --tol 1e-10 - expected.csv

@@ -11,7 +11,7 @@
 #include <exception>
 #include <new>
 
-#include "io/output_file.h"
+#include "io/bytes/output_file.h"
 
 namespace pr_gpu::cli {
 namespace {

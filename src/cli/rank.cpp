@@ -10,7 +10,8 @@
 #include "cli/progress.h"
 #include "cli/rank_options.h"
 #include "cli/summary.h"
-#include "io/output_file.h"
+#include "io/bytes/members.h"
+#include "io/bytes/output_file.h"
 #include "support/stopwatch.h"
 #include "support/text.h"
 
@@ -27,12 +28,14 @@ bool edges_are_typed(const RankOptions& options) {
 constexpr std::uint64_t kBytesPerThread = 1 << 21;
 constexpr EdgeIndex kEdgesPerThread = 1 << 17;
 
-// Not known for a pipe.
+// Not known for a pipe or a folder.
 std::optional<std::uint64_t> total_size(std::span<const std::string> paths) {
   std::uint64_t bytes = 0;
   for (const std::string& path : paths) {
     std::error_code failure;
-    bytes += std::filesystem::file_size(path == "-" ? "/dev/stdin" : path, failure);
+    constexpr std::uint64_t kUsualPacking = 4;
+    bytes += std::filesystem::file_size(path == "-" ? "/dev/stdin" : path, failure) *
+             (without_compression(path) == path ? 1 : kUsualPacking);
     if (failure) return std::nullopt;
   }
   return bytes;
@@ -48,10 +51,11 @@ class RankCommand {
 
   Status execute() {
     Progress progress(!options_.quiet && !edges_are_typed(options_) && !(trace_ && trace_->is_terminal()));
-    if (const std::optional<std::uint64_t> bytes = total_size(options_.inputs))
+    if (const std::optional<std::uint64_t> bytes = total_size(options_.inputs);
+        bytes && options_.read.node_files.empty())
       use_threads(*bytes / kBytesPerThread + 1);
     LabelledEdges input = read(progress);
-    use_threads(run_.listed_edges / kEdgesPerThread + 1);
+    use_threads((run_.listed_edges + input.edges.nodes) / kEdgesPerThread + 1);
     run_.seconds.read = watch_.lap();
 
     progress.show([&] { return "building a graph of " + counted(run_.listed_edges, "edge"); });
@@ -99,8 +103,8 @@ class RankCommand {
     };
     watch_gpu(0);
     progress.show([] { return "reading"; });
-    Input input = read_edge_lists(options_.inputs, [&](std::uint64_t bytes, EdgeIndex edges) {
-      progress.show([&] { return fmt::format("reading: {}, {}", byte_size(bytes), counted(edges, "edge")); });
+    Input input = read_graph(options_.inputs, options_.read, [&](EdgeIndex edges) {
+      progress.show([&] { return "reading: " + counted(edges, "edge"); });
       watch_gpu(edges);
     });
     run_.files = std::move(input.files);

@@ -5,12 +5,15 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 #include "cli/arguments.h"
 #include "cli/process.h"
+#include "cli/read_options.h"
 #include "gpu.h"
-#include "io/output_file.h"
+#include "io/bytes/members.h"
+#include "io/bytes/source.h"
+#include "io/parquet/library.h"
+#include "pr_gpu/error.h"
 #include "support/text.h"
 
 namespace pr_gpu::cli {
@@ -21,14 +24,17 @@ constexpr std::string_view kUsage =
 
   pr_gpu graph.txt                              the highest ranks
   pr_gpu --beta 0.9 -o ranks.tsv graph.txt      all of them, into a file
-  xz -dc graph.txt.xz | pr_gpu --top 100        from a pipe
+  pr_gpu --top 100 graph.mtx.gz                 a file as it was published
+  pr_gpu convert graph.gml graph.mtx            the graph in another format
   pr_gpu compare ranks.tsv other.tsv            how far two results are apart
 
 Usage: pr_gpu [options] [FILE...]
        pr_gpu compare [options] A B
+       pr_gpu convert [options] FILE [NEW-FILE]
 
-Each line of a FILE has a source and a target, separated by spaces, a tab or a comma. Several files
-make one graph. With no FILE, or with -, it reads standard input.
+A FILE is an edge list with a source and a target on each line, or any format of --input-format;
+compressed, in an archive or a folder of parts. Several files make one graph. With no FILE, or
+with -, it reads standard input.
 
 )";
 
@@ -47,54 +53,42 @@ constexpr std::array kOptions = {
     kGpuOption,
     Option{"validate", "", "check the result against the serial reference"},
     Option{"top", "K", "write only the K highest ranks"},
-    Option{"o,output", "FILE", "write the ranks to FILE"},
-    Option{"format", "F", "tsv, csv or json (default: by the extension of -o, else tsv)"},
+    Option{"o,output", "FILE", "write the ranks to FILE; .gz, .zst, .xz or .bz2 compresses them"},
+    Option{"format", "F", "tsv, csv, json or parquet (default: by the extension of -o, else tsv)"},
     Option{"stats", "FILE", "write sizes, steps and times to FILE, as JSON"},
     Option{"trace", "FILE", "write each step's dead-end mass, delta and rank sum to FILE"},
     kThreadsOption,
-    Option{"q,quiet", "", "print no summary and no progress"},
+    kQuietOption,
     Option{"version", "", "print the version and what was built in"},
-    kHelpOption,
 };
 
 std::optional<Format> choose_format(const Arguments& arguments, const std::string& output) {
   const auto given = arguments.choice<Format>(
-      "format", {{"tsv", Format::kTsv}, {"csv", Format::kCsv}, {"json", Format::kJson}});
+      "format",
+      {{"tsv", Format::kTsv}, {"csv", Format::kCsv}, {"json", Format::kJson}, {"parquet", Format::kParquet}});
   if (given) return given;
-  const std::string extension = lower_case(std::filesystem::path(output).extension().string());
+  const std::string extension = extension_of(without_compression(output));
   if (extension == ".csv") return Format::kCsv;
   if (extension == ".json") return Format::kJson;
-  constexpr std::array kUnwritable = {".gz", ".bz2", ".xz", ".zst", ".zip", ".parquet", ".xlsx", ".npy"};
+  if (extension == ".parquet") return Format::kParquet;
+  constexpr std::array kUnwritable = {".zip", ".tar", ".tgz", ".lz4", ".7z", ".xlsx", ".npy"};
   if (std::ranges::count(kUnwritable, extension) > 0) {
     throw UsageError(
         fmt::format("pr_gpu cannot write {} files; end the name in .tsv, .csv or .json", extension));
   }
-  return std::nullopt;
-}
-
-void refuse_overwriting(const RankOptions& options) {
-  std::vector<std::string> taken = options.inputs;
-  std::ranges::replace(taken, std::string("-"), std::string("/dev/stdin"));
-  for (const std::string& output :
-       {options.output, options.stats.value_or("-"), options.trace.value_or("-")}) {
-    if (same_file(output, "/dev/stdout") || same_file(output, "/dev/stderr")) continue;  // it is appended to
-    if (std::ranges::any_of(taken, [&](const std::string& other) { return same_file(other, output); })) {
-      throw UsageError(printable(output) +
-                       " would be overwritten, and this run uses it too; choose another name");
-    }
-    taken.push_back(output);
-  }
+  return extension_of(output) == extension ? std::nullopt : std::optional(Format::kTsv);
 }
 
 }  // namespace
 
 std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv) {
-  const Arguments arguments("pr_gpu", kOptions, argc, argv);
+  const Arguments arguments("pr_gpu", with_read_options(kOptions), argc, argv);
   const auto help = [&] { return fmt::format("{}{}{}", kUsage, arguments.help(), kStatuses); };
   if (arguments.is_set("help") || arguments.is_set("version")) {
     print_result(arguments.is_set("help")
                      ? help()
-                     : fmt::format("pr_gpu {} ({})\n", PR_GPU_VERSION, gpu::describe_build()));
+                     : fmt::format("pr_gpu {} ({}; {})\n", PR_GPU_VERSION, gpu::describe_build(),
+                                   has_parquet() ? "Parquet" : "no Parquet"));
     return std::nullopt;
   }
 
@@ -110,6 +104,7 @@ std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv)
   options.top = arguments.whole("top", 1);
   options.output = arguments.text("output").value_or("-");
   options.format = choose_format(arguments, options.output);
+  if (options.format == Format::kParquet) parquet_library();  // it fails now, if at all
   options.stats = arguments.text("stats");
   options.trace = arguments.text("trace");
   options.threads_are_fixed = arguments.text("threads").has_value();
@@ -121,7 +116,9 @@ std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv)
     throw UsageError("give a FILE, or - to type the edges");
   }
   if (options.inputs.empty()) options.inputs = {"-"};
-  refuse_overwriting(options);
+  options.read = read_options(arguments);
+  refuse_overwriting(options.inputs, options.read,
+                     {options.output, options.stats.value_or("-"), options.trace.value_or("-")});
   return options;
 }
 

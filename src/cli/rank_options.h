@@ -7,11 +7,13 @@
 
 #include "pr_gpu/graph.h"
 #include "pr_gpu/ranks.h"
+#include "pr_gpu/read.h"
 
 namespace pr_gpu::cli {
 
 struct RankOptions {
   std::vector<std::string> inputs;
+  ReadOptions read;
   SolveOptions solve;
   DeviceOptions device;
   bool validate = false;

@@ -4,7 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <set>
 
 #include "support/text.h"
 
@@ -14,11 +16,12 @@ namespace {
 constexpr std::size_t kFilesShown = 3;
 
 std::string describe(const FileReport& file) {
-  if (file.first_source.empty()) return file.name + ": no edges";
-  std::string text = fmt::format("{}: directed edge list, separated by {}", file.name, file.separator);
-  if (file.has_header) text += ", with a header";
-  if (file.comments > 0) text += ", " + counted(file.comments, "comment line");
-  if (file.has_further_columns) text += ", further columns ignored";
+  constexpr std::array kDirections = {"directed ", "undirected ", "partly undirected ", ""};
+  std::string text =
+      fmt::format("{}: {}{}", file.name, kDirections[static_cast<int>(file.direction)], file.format);
+  for (const std::string& note : file.notes) text += ", " + note;
+  if (file.direction == Direction::kNone) return text;
+  if (file.first_source.empty()) return text + "; no edges";
   return text + fmt::format("; first edge {} -> {}", excerpt(file.first_source), excerpt(file.first_target));
 }
 
@@ -55,18 +58,34 @@ std::string duration(double seconds) {
 
 }  // namespace
 
-std::string summary(const Run& run) {
+std::string summary_line(std::string_view topic, const std::string& content) {
+  return fmt::format("{:<9} {}\n", topic, content);
+}
+
+std::string describe_graph(NodeId nodes, EdgeIndex edges, EdgeIndex listed_edges) {
+  return fmt::format("{}, {} ({} merged)", counted(nodes, "node"), counted(edges, "edge"),
+                     counted(listed_edges - edges, "repeat"));
+}
+
+std::string summary(const std::vector<FileReport>& files) {
   std::string text;
+  std::size_t hidden = 0;
+  std::set<std::pair<std::string, Direction>> kinds;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    // A file that was read in another way than those before is always shown.
+    const bool is_new = kinds.emplace(files[i].format, files[i].direction).second;
+    is_new || i < kFilesShown ? void(text += summary_line("read", describe(files[i]))) : void(++hidden);
+  }
+  return hidden > 0 ? text + summary_line("read", counted(hidden, "more file")) : text;
+}
+
+std::string summary(const Run& run) {
+  std::string text = summary(run.files);
   const auto line = [&](std::string_view topic, const std::string& content) {
-    text += fmt::format("{:<9} {}\n", topic, content);
+    text += summary_line(topic, content);
   };
-  const std::size_t shown = std::min(run.files.size(), kFilesShown);
-  for (std::size_t file = 0; file < shown; ++file) line("read", describe(run.files[file]));
-  if (shown < run.files.size()) line("read", counted(run.files.size() - shown, "more file"));
-  line("graph",
-       fmt::format("{}, {} ({} merged), {}", counted(run.size.nodes, "node"), counted(run.size.edges, "edge"),
-                   counted(run.listed_edges - run.size.edges, "repeat"),
-                   counted(run.size.dead_ends, "dead end")));
+  line("graph", describe_graph(run.size.nodes, run.size.edges, run.listed_edges) + ", " +
+                    counted(run.size.dead_ends, "dead end"));
   line("device", describe(run.placement));
   line("solve", describe(run.solution));
   if (run.validation) {

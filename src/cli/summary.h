@@ -32,6 +32,9 @@ struct Run {
 
 // A few lines for standard error.
 std::string summary(const Run& run);
+std::string summary(const std::vector<FileReport>& files);
+std::string summary_line(std::string_view topic, const std::string& content);
+std::string describe_graph(NodeId nodes, EdgeIndex edges, EdgeIndex listed_edges);
 
 // One sentence, or nothing if the run ended as it was asked to.
 std::optional<std::string> why_not_converged(const Run& run);

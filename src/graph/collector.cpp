@@ -3,40 +3,12 @@
 #include <algorithm>
 #include <charconv>
 #include <iterator>
+#include <tuple>
 #include <utility>
 
 #include "graph/numbering.h"
 
 namespace pr_gpu {
-
-void EdgeBatch::add(std::string_view source, std::string_view target) {
-  const auto small_value = [](std::string_view label) {
-    return label.size() > 10 ? UINT64_MAX : whole_number(label).value_or(UINT64_MAX);
-  };
-  const std::uint64_t from = small_value(source);
-  const std::uint64_t to = from > UINT32_MAX ? from : small_value(target);
-  if (to > UINT32_MAX) return add_text(source, target);
-  by_value_.push_back({static_cast<std::uint32_t>(from), static_cast<std::uint32_t>(to)});
-}
-
-void EdgeBatch::add_text(std::string_view source, std::string_view target) {
-  const bool same_source = !by_label_.empty() && labels_[by_label_.back().source] == source;
-  const auto from = same_source ? by_label_.back().source : static_cast<NodeId>(labels_.size());
-  if (!same_source) labels_.push_back(source);
-  by_label_.push_back({from, static_cast<NodeId>(labels_.size())});
-  labels_.push_back(target);
-}
-
-void EdgeBatch::intern(Dictionary& dictionary, std::span<Edge> edges) {
-  Buffer<NodeId> ids(labels_.size());
-  dictionary.intern(labels_, ids);
-  std::ranges::transform(by_label_, edges.begin(), [&](Edge edge) {
-    return Edge{ids[edge.source], ids[edge.target]};
-  });
-  labels_.clear();
-  by_label_.clear();
-  kept_.clear();
-}
 
 std::span<Edge> EdgeCollector::Store::take(std::size_t edges) {
   if (room.size() < edges) {
@@ -49,8 +21,12 @@ std::span<Edge> EdgeCollector::Store::take(std::size_t edges) {
   return taken;
 }
 
-void EdgeCollector::collect(std::uint64_t place, EdgeBatch& batch) {
+void EdgeCollector::store(Place place, EdgeBatch& batch, NodeBatch* nodes) {
   Store& store = stores_.local();
+  const auto add_run = [&](std::span<Edge> edges, bool by_value) {
+    store.runs.push_back({place, edges, by_value, nodes != nullptr,
+                          nodes != nullptr ? std::exchange(nodes->names_[by_value ? 1 : 0], {}) : Labels()});
+  };
   if (!batch.by_value_.empty()) {
     const std::span<Edge> edges = store.take(batch.by_value_.size());
     std::uint32_t largest = store.largest_value;
@@ -58,13 +34,14 @@ void EdgeCollector::collect(std::uint64_t place, EdgeBatch& batch) {
     store.largest_value = largest;
     std::ranges::copy(batch.by_value_, edges.begin());
     batch.by_value_.clear();
-    store.runs.push_back({place, edges, true});
+    add_run(edges, true);
   }
   if (!batch.by_label_.empty()) {
     const std::span<Edge> edges = store.take(batch.by_label_.size());
     batch.intern(dictionary_, edges);
-    store.runs.push_back({place, edges, false});
+    add_run(edges, false);
   }
+  batch.kept_.release();
 }
 
 Labels EdgeCollector::number_by_dictionary(std::span<const Run> runs) {
@@ -92,16 +69,18 @@ Labels EdgeCollector::number_by_dictionary(std::span<const Run> runs) {
   return std::move(sorted.labels);
 }
 
-LabelledEdges EdgeCollector::finish() && {
-  LabelledEdges graph;
+Collected EdgeCollector::finish() && {
+  Collected collected;
+  LabelledEdges& graph = collected.graph;
   std::vector<Run> runs;
   std::uint32_t largest = 0;
   stores_.for_each([&](Store& store) {
-    runs.insert(runs.end(), store.runs.begin(), store.runs.end());
+    std::ranges::move(store.runs, std::back_inserter(runs));
     std::ranges::move(store.blocks, std::back_inserter(graph.edges.storage));
     largest = std::max(largest, store.largest_value);
   });
-  std::ranges::sort(runs, {}, [](const Run& run) { return std::pair(run.place, run.by_value); });
+  std::ranges::sort(runs, {},
+                    [](const Run& run) { return std::tuple(run.place, run.by_value, run.declares); });
   for (const Run& run : runs) graph.edges.runs.push_back(run.edges);
 
   // Both ways give the same numbers. The first is faster, and here takes at most 3 bytes an edge.
@@ -111,7 +90,15 @@ LabelledEdges EdgeCollector::finish() && {
     graph.labels = number_by_dictionary(runs);
     graph.edges.nodes = static_cast<NodeId>(graph.labels.size());
   }
-  return graph;
+
+  graph.edges.runs.clear();
+  for (Run& run : runs) {
+    if (run.names.size() > 0) collected.names.push_back({run.edges, std::move(run.names)});
+    if (run.declares) continue;
+    graph.edges.runs.push_back(run.edges);
+    collected.places.push_back(run.place);
+  }
+  return collected;
 }
 
 }  // namespace pr_gpu

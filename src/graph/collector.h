@@ -1,64 +1,52 @@
 // Where a format puts the edges that it parses. All that follows from here is the same for every format.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <deque>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
-#include "graph/dictionary.h"
-#include "pr_gpu/edges.h"
+#include "graph/batches.h"
+#include "graph/naming.h"
 #include "support/parallel.h"
 
 namespace pr_gpu {
 
-// The edges of one piece of input, as one thread found them.
-class EdgeBatch {
- public:
-  // Edges whose labels are the plain decimal spellings of their ends.
-  void add(std::span<const Edge> edges) {
-    by_value_.resize(by_value_.size() + edges.size());
-    std::copy_backward(edges.begin(), edges.end(), by_value_.end());
-  }
+// A batch's position in the input. The runs keep that order: the layout samples them by position, and the
+// builder is spared a sort.
+struct Place {
+  std::uint32_t input;
+  std::uint32_t member;  // of an archive
+  std::uint64_t batch;
 
-  // The bytes must last until the batch is collected.
-  void add(std::string_view source, std::string_view target);
+  auto operator<=>(const Place&) const = default;
+};
 
-  // A copy that lasts until then, for a label that does not stand in the input as it is.
-  std::string_view keep(std::string label) { return kept_.emplace_back(std::move(label)); }
-
-  std::size_t size() const { return by_value_.size() + by_label_.size(); }
-
- private:
-  friend class EdgeCollector;
-
-  void add_text(std::string_view source, std::string_view target);
-  void intern(Dictionary& dictionary, std::span<Edge> edges);
-
-  Buffer<Edge> by_value_;
-  // Files mostly list a node's links together, so a source is looked up once for each stretch of them.
-  std::vector<std::string_view> labels_;
-  std::vector<Edge> by_label_;  // edges between positions in labels_
-  std::deque<std::string> kept_;
+struct Collected {
+  LabelledEdges graph;
+  std::vector<Place> places;  // of its runs
+  std::vector<NamedNodes> names;
 };
 
 class EdgeCollector {
  public:
-  // Takes the batch's edges and empties it. Thread-safe. `place` is the batch's position in the input,
-  // whose order the runs keep: the layout samples them by position, and the builder is spared a sort.
-  void collect(std::uint64_t place, EdgeBatch& batch);
+  // Both empty the batch, and are thread-safe. A place has at most one batch of each kind.
+  void collect(Place place, EdgeBatch& batch) { store(place, batch, nullptr); }
+  void collect(Place place, NodeBatch& batch) { store(place, batch.loops_, &batch); }
+
+  // Whether an edge so far has this label, if either of its labels is text. Not while others collect.
+  bool has_text(std::string_view label) const { return dictionary_.contains(label); }
 
   // Numbers the nodes.
-  LabelledEdges finish() &&;
+  Collected finish() &&;
 
  private:
   struct Run {
-    std::uint64_t place;
+    Place place;
     std::span<Edge> edges;
     bool by_value;  // its ends are label values, not dictionary ids
+    bool declares;  // it is a NodeBatch's
+    Labels names;
   };
 
   struct Store {
@@ -70,6 +58,7 @@ class EdgeCollector {
     std::span<Edge> take(std::size_t edges);
   };
 
+  void store(Place place, EdgeBatch& batch, NodeBatch* nodes);
   Labels number_by_dictionary(std::span<const Run> runs);
 
   PerThread<Store> stores_;

@@ -39,12 +39,17 @@ void Dictionary::Shard::make_room(std::size_t more) {
   slots = std::move(larger);
 }
 
-std::uint32_t Dictionary::Shard::find_or_add(std::string_view label, std::uint32_t hash) {
+inline std::size_t Dictionary::Shard::slot_for(std::string_view label, std::uint32_t hash) const {
   const std::size_t mask = slots.size() - 1;
   std::size_t at = hash & mask;
-  for (; slots[at].record != 0; at = (at + 1) & mask) {
-    if (slots[at].hash == hash && label_in(&words[slots[at].record]) == label) return slots[at].record;
-  }
+  while (slots[at].record != 0 && (slots[at].hash != hash || label_in(&words[slots[at].record]) != label))
+    at = (at + 1) & mask;
+  return at;
+}
+
+std::uint32_t Dictionary::Shard::find_or_add(std::string_view label, std::uint32_t hash) {
+  const std::size_t at = slot_for(label, hash);
+  if (slots[at].record != 0) return slots[at].record;
   const std::size_t record = words.size();
   if (record > UINT32_MAX) throw Error("the labels take more than 2 TiB; give the nodes shorter names");
   words.resize(record + record_words(label.size()));
@@ -82,7 +87,6 @@ void Dictionary::intern_in(Shard& shard, std::span<const Query> queries,
 }
 
 void Dictionary::intern(std::span<const std::string_view> labels, std::span<NodeId> ids) {
-  const auto shard_of = [](std::uint64_t hash) { return hash >> (64 - kShardBits); };
   Buffer<std::uint64_t> hashes(labels.size());
   std::array<std::size_t, kShards + 1> starts{};
   for (std::size_t i = 0; i < labels.size(); ++i) {
@@ -103,6 +107,12 @@ void Dictionary::intern(std::span<const std::string_view> labels, std::span<Node
     const auto its = std::span(queries).subspan(starts[shard], starts[shard + 1] - starts[shard]);
     if (!its.empty()) intern_in(shards_[shard], its, labels, ids);
   }
+}
+
+bool Dictionary::contains(std::string_view label) const {
+  const std::uint64_t hash = XXH3_64bits(label.data(), label.size());
+  const Shard& shard = shards_[shard_of(hash)];
+  return shard.size > 0 && shard.slots[shard.slot_for(label, static_cast<std::uint32_t>(hash))].record != 0;
 }
 
 Dictionary::Sorted Dictionary::take_sorted() {

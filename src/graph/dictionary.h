@@ -23,6 +23,9 @@ class Dictionary {
   // Writes each label's id. Thread-safe; pass thousands at a time, since each call takes every lock once.
   void intern(std::span<const std::string_view> labels, std::span<NodeId> ids);
 
+  // Not while others intern.
+  bool contains(std::string_view label) const;
+
   // Whole numbers by value, then all other labels in byte order. It empties the dictionary.
   Sorted take_sorted();
 
@@ -47,8 +50,11 @@ class Dictionary {
     std::size_t size = 0;
 
     void make_room(std::size_t more);
+    std::size_t slot_for(std::string_view label, std::uint32_t hash) const;
     std::uint32_t find_or_add(std::string_view label, std::uint32_t hash);
   };
+
+  static std::size_t shard_of(std::uint64_t hash) { return hash >> (64 - kShardBits); }
 
   void intern_in(Shard& shard, std::span<const Query> queries, std::span<const std::string_view> labels,
                  std::span<NodeId> ids);

@@ -76,6 +76,22 @@ std::optional<std::uint64_t> whole_number(std::string_view label) {
   return parse_number<std::uint64_t>(label);
 }
 
+std::optional<NodeId> find_node(const Labels& labels, std::string_view label) {
+  const auto key = [](std::string_view text) {
+    return std::pair(whole_number(text).value_or(UINT64_MAX), text);
+  };
+  std::size_t low = 0;
+  for (std::size_t high = labels.size(); low < high;) {
+    const std::size_t middle = (low + high) / 2;
+    if (key(labels[middle]) < key(label)) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low < labels.size() && labels[low] == label ? std::optional<NodeId>(low) : std::nullopt;
+}
+
 void check_node_count(std::uint64_t nodes) {
   if (nodes > kMaxNodes) throw Error("the graph has more than the limit of " + counted(kMaxNodes, "node"));
 }

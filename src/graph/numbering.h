@@ -12,6 +12,9 @@ namespace pr_gpu {
 // The value of a label of at most 19 digits that is the plain spelling of it: "7", but not "007" or "+7".
 std::optional<std::uint64_t> whole_number(std::string_view label);
 
+// Among labels that are in the order of their numbering.
+std::optional<NodeId> find_node(const Labels& labels, std::string_view label);
+
 // Throws past kMaxNodes.
 void check_node_count(std::uint64_t nodes);
 

@@ -1,22 +1,19 @@
-// A thread reads a block, puts the unfinished line of the block before in front of it, and
-// hands its own unfinished line on. Only that hand-over is serial, and for a pipe the read.
+// A thread reads a block, puts the unfinished line of the block before in front of it, and hands its own
+// unfinished line on. Only that hand-over is serial, and for a pipe or a decompressor the read.
 #include "io/line_chunks.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <array>
 #include <condition_variable>
 #include <exception>
-#include <memory>
 #include <mutex>
 #include <numeric>
 #include <optional>
+#include <utility>
 #include <vector>
 
+#include "io/scan.h"
 #include "pr_gpu/error.h"
 #include "support/parallel.h"
-#include "support/text.h"
 
 namespace pr_gpu {
 namespace {
@@ -25,7 +22,8 @@ namespace {
 constexpr std::size_t kSmallBlock = 1 << 17;
 constexpr std::size_t kSmallBlocks = 128;
 constexpr std::size_t kBlock = 1 << 20;
-constexpr std::size_t kHeadroom = kLongestLine + 1;  // a line, and a CR that an LF may follow
+constexpr std::size_t kHeadroom = 1 << 16;
+constexpr std::size_t kTailroom = 1 + Chunk::kPadding;
 
 std::uint64_t block_start(std::uint64_t index) {
   const std::uint64_t small = std::min(index, kSmallBlocks);
@@ -34,50 +32,39 @@ std::uint64_t block_start(std::uint64_t index) {
 
 std::size_t block_size(std::uint64_t index) { return block_start(index + 1) - block_start(index); }
 
-// The length of the lines that are known to be whole.
-std::size_t whole_lines(std::string_view text) {
-  if (text.ends_with('\r')) text.remove_suffix(1);
-  const auto last_end =
-      std::find_if(text.rbegin(), text.rend(), [](char c) { return c == '\n' || c == '\r'; });
-  return text.rend() - last_end;
-}
-
 class ChunkReader {
  public:
-  ChunkReader(const InputFile& file, ChunkParser& parser) : file_(file), parser_(parser) {}
+  ChunkReader(Source& source, const LineRules& rules, const ChunkParser& parser)
+      : source_(source), rules_(rules), parser_(parser) {}
 
   void run() {
-    bool content = false;
-    Chunk first{};
-    while (!content && !stopped()) {
-      attempt(first, [&] {
-        if (!fetch(first, 0)) return;
-        content = parser_.inspect(first);
-        if (!content) parse(first);
-      });
-    }
-    parallel_for(!content    ? 0
-                 : stopped() ? 1
-                             : rooms_.size(),
-                 [&](std::size_t room) {
-                   if (room == 0) attempt(first, [&] { parse(first); });
-                   for (Chunk chunk{}; !stopped();) {
-                     attempt(chunk, [&] {
-                       if (fetch(chunk, room)) parse(chunk);
-                     });
-                   }
-                 });
+    std::vector<Room> rooms(source_.peek(kSmallBlock).size() < kSmallBlock ? 1 : thread_count());
+    parallel_for(rooms.size(), [&](std::size_t room) {
+      for (Chunk chunk{}; !stopped();) {
+        try {
+          if (fetch(chunk, rooms[room])) parse(chunk);
+        } catch (...) {
+          const std::scoped_lock lock(mutex_);
+          if (!failure_ || chunk.index < failure_->chunk.index) failure_ = {chunk, std::current_exception()};
+          turn_changed_.notify_all();
+        }
+      }
+    });
     if (!failure_) return;
     try {
       std::rethrow_exception(failure_->exception);
     } catch (const BadLine& bad) {
       lines_.resize(failure_->chunk.index);
-      throw Error(bad.message(file_.name(), failure_->chunk.text, std::reduce(lines_.begin(), lines_.end())));
+      throw Error(bad.message(source_.name(), failure_->chunk.text,
+                              std::reduce(lines_.begin(), lines_.end(), source_.lines())));
     }
   }
 
  private:
-  using Room = std::array<char, kHeadroom + kBlock + 1 + Chunk::kPadding>;
+  struct Room {
+    Buffer<char> block;
+    Buffer<char> long_text;  // where the unfinished line does not fit in front of the block
+  };
 
   struct Failure {
     Chunk chunk;  // still in its thread's room, since that thread stops
@@ -89,66 +76,72 @@ class ChunkReader {
     return ended_ || failure_;
   }
 
-  template <class Work>
-  void attempt(const Chunk& chunk, Work work) {
-    try {
-      work();
-    } catch (...) {
-      const std::scoped_lock lock(mutex_);
-      if (!failure_ || chunk.index < failure_->chunk.index) failure_ = {chunk, std::current_exception()};
-      turn_changed_.notify_all();
-    }
-  }
-
   void parse(const Chunk& chunk) {
-    const std::uint64_t lines = parser_.parse(chunk);
+    const std::uint64_t lines = parser_(chunk);
     const std::scoped_lock lock(mutex_);
     lines_.resize(std::max(lines_.size(), chunk.index + 1));
     lines_[chunk.index] = lines;
   }
 
-  bool fetch(Chunk& chunk, std::size_t room) {
-    if (!rooms_[room]) rooms_[room] = std::make_unique_for_overwrite<Room>();
+  bool fetch(Chunk& chunk, Room& room) {
     std::unique_lock lock(read_mutex_);
     chunk.index = blocks_++;
-    std::span<char> block = std::span(*rooms_[room]).subspan(kHeadroom, block_size(chunk.index));
-    if (file_.random_access()) {
+    room.block.resize(kHeadroom + kBlock + kTailroom);
+    std::span<char> block = std::span(room.block).subspan(kHeadroom, block_size(chunk.index));
+    if (source_.random_access()) {
       lock.unlock();
-      block = block.first(file_.read(block_start(chunk.index), block));
+      block = block.first(source_.read(block_start(chunk.index), block));
     } else {
-      // A terminal would wait for more after its end.
-      block = block.first(drained_ ? 0 : file_.read(block_start(chunk.index), block));
+      // A terminal would wait for more after its end, and a decoder that has failed must be left alone.
+      block = block.first(std::exchange(drained_, true) ? 0 : source_.read(block_start(chunk.index), block));
       drained_ = block.size() < block_size(chunk.index);
       lock.unlock();
     }
-    return complete_lines(chunk, block);
+    return complete_lines(chunk, block, room);
   }
 
-  // False if an earlier block ended the file or failed.
-  bool complete_lines(Chunk& chunk, std::span<char> block) {
+  // False if there is nothing to parse.
+  bool complete_lines(Chunk& chunk, std::span<char> block, Room& room) {
     std::unique_lock lock(mutex_);
     const auto moot = [&] { return ended_ || (failure_ && failure_->chunk.index < chunk.index); };
     turn_changed_.wait(lock, [&] { return turn_ == chunk.index || moot(); });
     if (moot()) return false;
 
-    char* const begin = block.data() - unfinished_.size();
-    char* const end = block.data() + block.size();
-    std::ranges::copy(unfinished_, begin);
-    std::fill_n(end, 1 + Chunk::kPadding, '\n');
-    const std::string_view text(begin, end);
-    const std::size_t whole = whole_lines(text);
+    const bool last = block.size() < block_size(chunk.index);
+    std::span<char> joined;
+    if (unfinished_.size() <= kHeadroom) {
+      joined = {std::ranges::copy_backward(unfinished_, block.data()).out, block.data() + block.size()};
+    } else {
+      unfinished_.insert(unfinished_.end(), block.begin(), block.end());
+      const std::string_view news = std::string_view(unfinished_.data(), unfinished_.size())
+                                        .substr(unfinished_.size() - block.size() - 1);
+      if (!last && unfinished_.size() <= rules_.longest && find_byte(news, 0, '\n', '\r') == news.size()) {
+        end_turn();
+        return false;
+      }
+      room.long_text.swap(unfinished_);
+      room.long_text.resize(room.long_text.size() + kTailroom);
+      joined = std::span(room.long_text).first(room.long_text.size() - kTailroom);
+    }
+    std::fill_n(joined.data() + joined.size(), kTailroom, '\n');
+    const std::string_view text(joined.data(), joined.size());
+    const std::size_t whole = rules_.whole(text);
     // A line that is too long goes to the parser as it is, to be refused.
-    ended_ = block.size() < block_size(chunk.index) || text.size() - whole > kHeadroom;
-    chunk.text = {begin, ended_ ? text.size() + 1 : whole};
-    unfinished_ = text.substr(whole);
-    ++turn_;
-    turn_changed_.notify_all();
+    ended_ = last || text.size() - whole > rules_.longest + 1;
+    chunk.text = {text.data(), ended_ ? text.size() + 1 : whole};
+    if (!ended_) unfinished_.assign(text.begin() + whole, text.end());
+    end_turn();
     return true;
   }
 
-  const InputFile& file_;
-  ChunkParser& parser_;
-  std::vector<std::unique_ptr<Room>> rooms_ = std::vector<std::unique_ptr<Room>>(thread_count());
+  void end_turn() {
+    ++turn_;
+    turn_changed_.notify_all();
+  }
+
+  Source& source_;
+  const LineRules& rules_;
+  const ChunkParser& parser_;
 
   std::mutex read_mutex_;
   std::uint64_t blocks_ = 0;
@@ -157,7 +150,7 @@ class ChunkReader {
   std::mutex mutex_;  // for all below
   std::condition_variable turn_changed_;
   std::uint64_t turn_ = 0;
-  std::string unfinished_;
+  Buffer<char> unfinished_;
   bool ended_ = false;
   std::vector<std::uint64_t> lines_;  // by chunk
   std::optional<Failure> failure_;
@@ -165,34 +158,8 @@ class ChunkReader {
 
 }  // namespace
 
-std::string_view take_line(std::string_view& text) {
-  // Short looks ahead keep a file whose lines all end in CR from being searched to its end for each.
-  constexpr std::size_t kLook = 256;
-  std::size_t end = std::string_view::npos;
-  std::size_t at = 0;
-  for (; at < text.size(); at += kLook) {
-    const std::string_view look = text.substr(at, kLook);
-    end = look.find('\n');
-    end = std::min(end, look.substr(0, end).find('\r'));
-    if (end != std::string_view::npos) break;
-  }
-  const std::string_view line = text.substr(0, end == std::string_view::npos ? end : at + end);
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
-  if (line.size() > kLongestLine) {
-    throw BadLine{line, "is longer than the limit of " + byte_size(kLongestLine) + "; give each row a line"};
-  }
-  return line;
+void parse_in_chunks(Source& source, const LineRules& rules, const ChunkParser& parser) {
+  ChunkReader(source, rules, parser).run();
 }
-
-std::string BadLine::message(std::string_view file, std::string_view text, std::uint64_t lines_before) const {
-  std::uint64_t number = lines_before + 1;
-  for (const char* at = text.data(); at < line.data(); ++at) {
-    if (*at == '\n' || (*at == '\r' && at[1] != '\n')) ++number;
-  }
-  return fmt::format("{}:{}: {} {}", file, number, excerpt(line), problem);
-}
-
-void parse_in_chunks(const InputFile& file, ChunkParser& parser) { ChunkReader(file, parser).run(); }
 
 }  // namespace pr_gpu

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "io/label_spelling.h"
+#include "io/parquet/library.h"
 #include "pr_gpu/error.h"
 #include "pr_gpu/ranks.h"
 #include "support/arithmetic.h"
@@ -15,16 +16,6 @@ namespace pr_gpu {
 namespace {
 
 constexpr std::size_t kRowsPerTask = 1 << 14;
-
-void append_csv_label(std::string_view label, std::string& text) {
-  // A reader would drop blanks at the ends, and one set up for semicolons or tabs would cut there.
-  const bool quote = label.find_first_of(",;\"\t\r\n") != std::string_view::npos || label.starts_with(' ') ||
-                     label.ends_with(' ');
-  if (quote) text += '"';
-  if (needs_formula_guard(label)) text += '\'';
-  for (const char c : label) text.append(c == '"' ? 2 : 1, c);
-  if (quote) text += '"';
-}
 
 void append_json_label(std::string_view label, std::string& text) {
   if (std::ranges::all_of(label, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
@@ -66,7 +57,7 @@ void append_rows(const Ranking& ranking, const Labels& labels, Format format, st
       append_json_label(label, text);
       text += ": ";
     } else if (format == Format::kCsv) {
-      append_csv_label(label, text);
+      append_label(label, needs_csv_quotes(label), needs_formula_guard(label), text);
       text += ',';
     } else {
       append_tsv_label(label, text);
@@ -90,6 +81,10 @@ std::string json_ending(const Solution& solution) {
 void write_ranks(const Ranking& ranking, const Labels& labels, const Solution& solution, Format format,
                  const TextSink& sink) {
   const std::size_t rows = ranking.nodes.size();
+  if (format == Format::kParquet) {
+    return parquet_library().write_ranks(
+        rows, [&](std::size_t row) { return labels[ranking.nodes[row]]; }, ranking.ranks.data(), sink);
+  }
   const std::string_view opening = format == Format::kJson  ? "{\n  \"rank\": {"
                                    : format == Format::kCsv ? "label,rank\n"
                                                             : "";

@@ -1,5 +1,6 @@
 #include "support/limits.h"
 
+#include <sys/resource.h>
 #include <sys/sysinfo.h>
 
 #include <algorithm>
@@ -52,7 +53,10 @@ std::uint64_t usable_memory() {
   struct sysinfo machine {};
   sysinfo(&machine);
   const std::uint64_t ram = std::min<std::uint64_t>(machine.totalram * machine.mem_unit, allowed);
-  return ram - ram / 16 + machine.totalswap * machine.mem_unit;
+  rlimit address_space{};
+  getrlimit(RLIMIT_AS, &address_space);
+  return std::min<std::uint64_t>(ram - ram / 16 + machine.totalswap * machine.mem_unit,
+                                 address_space.rlim_cur);
 }
 
 std::uint64_t processor_quota() {

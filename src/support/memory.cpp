@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
 // AddressSanitizer sees the bounds of heap blocks only, so under it nothing is mapped.
-#ifdef __SANITIZE_ADDRESS__
+#ifdef PR_GPU_SANITIZE
 constexpr std::size_t kMappedFrom = SIZE_MAX;
 #else
 constexpr std::size_t kMappedFrom = kHugePage;

@@ -36,10 +36,15 @@ class FirstFailure {
 void set_thread_count(int threads) { omp_set_num_threads(threads); }
 int thread_count() { return omp_in_parallel() != 0 ? 1 : omp_get_max_threads(); }
 int thread_index() { return omp_get_thread_num(); }
+int thread_indexes() { return omp_in_parallel() != 0 ? omp_get_num_threads() : omp_get_max_threads(); }
 
 void parallel_for(std::size_t tasks, const Task& body) {
+  if (tasks <= 1 || thread_count() == 1) {
+    for (std::size_t task = 0; task < tasks; ++task) body(task);
+    return;
+  }
   FirstFailure failure;
-#pragma omp parallel for schedule(monotonic : dynamic) if (tasks > 1 && thread_count() > 1)
+#pragma omp parallel for schedule(monotonic : dynamic)
   for (std::size_t task = 0; task < tasks; ++task) failure.run(body, task);
   failure.rethrow();
 }
@@ -47,10 +52,8 @@ void parallel_for(std::size_t tasks, const Task& body) {
 void parallel_at_home(std::size_t begin, std::size_t end, const Task& body) {
   constexpr std::size_t kVictims = 8;
   const auto threads = static_cast<std::size_t>(thread_count());
-  if (threads == 1 || end - begin <= 1) {
-    for (std::size_t task = begin; task < end; ++task) body(task);
-    return;
-  }
+  if (threads == 1 || end - begin <= 1)
+    return parallel_for(end - begin, [&](std::size_t task) { body(begin + task); });
 
   struct alignas(128) Queue {
     std::atomic<std::size_t> next;
@@ -78,8 +81,14 @@ void parallel_ranges(std::size_t size, const std::function<void(std::size_t, std
 }
 
 void parallel_in_order(std::size_t tasks, const Task& produce, const Task& consume) {
+  if (tasks <= 1 || thread_count() == 1) {
+    return parallel_for(tasks, [&](std::size_t task) {
+      produce(task);
+      consume(task);
+    });
+  }
   FirstFailure failure;
-#pragma omp parallel for ordered schedule(dynamic) if (tasks > 1 && thread_count() > 1)
+#pragma omp parallel for ordered schedule(dynamic)
   for (std::size_t task = 0; task < tasks; ++task) {
     failure.run(produce, task);
 #pragma omp ordered

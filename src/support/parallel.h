@@ -13,7 +13,9 @@
 
 namespace pr_gpu {
 
+// Within the outermost loop.
 int thread_index();
+int thread_indexes();
 
 using Task = std::function<void(std::size_t)>;
 
@@ -43,7 +45,7 @@ class PerThread {
   struct alignas(128) Slot {
     T value{};
   };
-  std::vector<Slot> slots_ = std::vector<Slot>(thread_count());
+  std::vector<Slot> slots_ = std::vector<Slot>(thread_indexes());
 };
 
 // Copies of a table that all threads update, since they would fight over the cache lines of one. There is one

@@ -1,0 +1,36 @@
+# Builds the Parquet module beside the programs, if there is an Arrow: an installed one, or else the one in the
+# pyarrow package that python3 finds.
+set(have_parquet 0)
+if(PR_GPU_PARQUET)
+  find_package(Parquet CONFIG QUIET)
+  if(Parquet_FOUND)
+    set(arrow_libraries Parquet::parquet_shared)
+  else()
+    execute_process(
+      COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/.arrow:$ENV{PYTHONPATH} python3 -c
+              "import importlib.util; print(importlib.util.find_spec('pyarrow').submodule_search_locations[0])"
+      OUTPUT_VARIABLE pyarrow OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+    if(pyarrow)
+      file(GLOB arrow_libraries ${pyarrow}/libarrow.so.* ${pyarrow}/libparquet.so.*)
+      string(REGEX MATCH "[0-9]+$" arrow_version "${arrow_libraries}")
+      math(EXPR Parquet_VERSION "0${arrow_version} / 100")
+    endif()
+  endif()
+endif()
+
+if(arrow_libraries AND Parquet_VERSION VERSION_GREATER_EQUAL 21)
+  set(have_parquet 1)
+  add_library(pr_gpu_parquet MODULE src/io/parquet/module.cpp)
+  target_include_directories(pr_gpu_parquet PRIVATE include src)
+  if(pyarrow)
+    target_include_directories(pr_gpu_parquet SYSTEM PRIVATE ${pyarrow}/include)
+  endif()
+  target_link_libraries(pr_gpu_parquet PRIVATE ${arrow_libraries})
+  set_target_properties(pr_gpu_parquet PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH_USE_LINK_PATH ON)
+  add_dependencies(pagerank pr_gpu_parquet)
+  install(TARGETS pr_gpu_parquet LIBRARY DESTINATION bin)
+else()
+  message(STATUS "Building without Arrow 21 or newer: pr_gpu will not read or write Parquet")
+endif()
+set_source_files_properties(src/io/parquet/library.cpp PROPERTIES COMPILE_DEFINITIONS PR_GPU_PARQUET=${have_parquet})

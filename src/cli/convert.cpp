@@ -1,0 +1,116 @@
+// pr_gpu convert
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <filesystem>
+
+#include "cli/commands.h"
+#include "cli/progress.h"
+#include "cli/read_options.h"
+#include "cli/summary.h"
+#include "io/bytes/members.h"
+#include "io/bytes/output_file.h"
+#include "io/bytes/source.h"
+#include "pr_gpu/write.h"
+#include "support/text.h"
+
+namespace pr_gpu::cli {
+namespace {
+
+constexpr std::string_view kUsage =
+    R"(Writes a graph in another format, sorted and with repeats merged. It reads back as the same graph.
+
+  pr_gpu convert graph.gml graph.mtx
+  pr_gpu convert --format hadoop links.txt
+  pr_gpu convert -o edges.tsv.zst part-*
+
+Usage: pr_gpu convert [options] FILE [NEW-FILE]
+       pr_gpu convert [options] -o OUTPUT FILE...
+
+)";
+
+constexpr std::array kOptions = {
+    Option{"o,output", "FILE", "write the graph to FILE, and replace it if it exists"},
+    Option{"format", "F",
+           "edges, csv, adjacency, hadoop or mtx (default: by the output's extension, else edges)"},
+    kThreadsOption,
+    kQuietOption,
+};
+
+GraphFormat choose_format(const Arguments& arguments, const std::string& output) {
+  using enum GraphFormat;
+  const auto given = arguments.choice<GraphFormat>("format", {{"edges", kEdges},
+                                                              {"tsv", kEdges},
+                                                              {"csv", kCsv},
+                                                              {"adjacency", kAdjacency},
+                                                              {"hadoop", kHadoop},
+                                                              {"mtx", kMatrixMarket}});
+  if (given) return *given;
+  const std::string extension = extension_of(without_compression(output));
+  if (extension == ".csv") return kCsv;
+  if (extension == ".mtx") return kMatrixMarket;
+  if (extension == ".adj" || extension == ".adjlist") return kAdjacency;
+  if (extension == ".hadoop") return kHadoop;
+  constexpr std::array kUnwritable = {".json",  ".gml",     ".graphml", ".gexf", ".net", ".gr",  ".graph",
+                                      ".metis", ".parquet", ".v",       ".zip",  ".tar", ".tgz", ".xlsx"};
+  if (std::ranges::count(kUnwritable, extension) > 0) {
+    throw UsageError(fmt::format(
+        "convert cannot write {} files; end the name in .tsv, .csv, .adj or .mtx, or give --format",
+        extension));
+  }
+  return kEdges;
+}
+
+// A last operand is the output only if nothing is lost by that.
+std::string take_output(std::vector<std::string>& paths) {
+  if (paths.size() < 2) return "-";
+  std::error_code failure;
+  if (paths.size() > 2 || std::filesystem::is_regular_file(paths[1], failure) ||
+      std::filesystem::is_directory(paths[1], failure)) {
+    throw UsageError(
+        printable(paths.back()) +
+        " may be an input or the output; name the output with -o, or give -o - for standard output");
+  }
+  std::string output = std::move(paths.back());
+  paths.pop_back();
+  return output;
+}
+
+}  // namespace
+
+Status convert(int argc, const char* const* argv) {
+  const Arguments arguments("pr_gpu convert", with_read_options(kOptions), argc, argv);
+  if (arguments.is_set("help")) {
+    print_result(std::string(kUsage) + arguments.help());
+    return Status::kDone;
+  }
+  std::vector<std::string> paths = arguments.operands();
+  if (paths.empty() && isatty(STDIN_FILENO) != 0) throw UsageError("give a FILE; see pr_gpu convert --help");
+  if (paths.empty()) paths = {"-"};
+  const std::optional<std::string> named = arguments.text("output");
+  const std::string path = named ? *named : take_output(paths);
+  const GraphFormat format = choose_format(arguments, path);
+  const ReadOptions options = read_options(arguments);
+  refuse_overwriting(paths, options, {path});
+  set_threads(arguments);
+
+  OutputFile output(path);
+  const bool quiet = arguments.is_set("quiet");
+  Progress progress(!quiet && path != "-" && !output.is_terminal());
+  Input input = read_graph(paths, options, [&](EdgeIndex edges) {
+    progress.show([&] { return "reading: " + counted(edges, "edge"); });
+  });
+  const NodeId nodes = input.graph.edges.nodes;
+  const EdgeIndex listed = input.graph.edges.size();
+  progress.show([&] { return "writing " + counted(listed, "edge"); });
+  const EdgeIndex edges =
+      write_graph(std::move(input.graph), format, [&](std::string_view text) { output.write(text); });
+  output.commit();
+  progress.stop();
+  if (!quiet)
+    print_notice(summary(input.files) + summary_line("wrote", describe_graph(nodes, edges, listed)));
+  return Status::kDone;
+}
+
+}  // namespace pr_gpu::cli

@@ -1,0 +1,97 @@
+#include "cli/read_options.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "io/bytes/members.h"
+#include "io/bytes/output_file.h"
+#include "io/bytes/source.h"
+#include "io/fields.h"
+#include "support/text.h"
+
+namespace pr_gpu::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array kOptions = {
+    Option{"input-format", "F",
+           "edges, adjacency, degrees, hadoop, json, mtx, konect, dimacs, metis, pajek, graphml, gml, "
+           "webgraph, parquet or nodes (default: by content and name)"},
+    Option{"undirected", "", "each edge goes both ways"},
+    Option{"reverse", "", "each edge goes the other way"},
+    Option{"columns", "A,B", "the source's and the target's column: names, or numbers from 1"},
+    Option{"nodes", "FILE", "nodes without edges, and names for numeric ids; may be repeated"},
+    Option{"skip", "N", "drop the first N lines of each file; 0 says that the first is an edge"},
+    Option{"marked-rows", "R", "data or comments: what rows such as \"#cats bob\" are"},
+    Option{"member", "NAME", "the files to take from an archive or a folder; may hold * and ?"},
+};
+
+std::vector<std::string> parse_columns(const std::string& text) {
+  Row row;
+  row.split(text, Separator::kComma);
+  const auto is_wrong = [](const Field& field) {
+    return field.raw.empty() ||
+           (all_digits(field.raw) && parse_number<std::uint16_t>(field.raw).value_or(0) == 0);
+  };
+  if (row.columns != 2 || row.fields.size() != 2 || row[0] == row[1] ||
+      std::ranges::any_of(row.fields, is_wrong)) {
+    throw UsageError("--columns must be two different names or numbers from 1, as in 2,3, not " +
+                     excerpt(text));
+  }
+  return {row.fields[0].unquoted(), row.fields[1].unquoted()};
+}
+
+}  // namespace
+
+std::vector<Option> with_read_options(std::span<const Option> own) {
+  std::vector<Option> options(own.begin(), own.end());
+  options.insert(options.end(), kOptions.begin(), kOptions.end());
+  options.push_back(kHelpOption);
+  return options;
+}
+
+ReadOptions read_options(const Arguments& arguments) {
+  ReadOptions options;
+  const std::vector<std::string_view> formats = input_formats();
+  if (const std::optional<std::size_t> index = arguments.position("input-format", formats))
+    options.format = formats[*index];
+  options.undirected = arguments.is_set("undirected");
+  options.reverse = arguments.is_set("reverse");
+  if (const std::optional<std::string> columns = arguments.text("columns"))
+    options.columns = parse_columns(*columns);
+  options.skip = arguments.whole("skip", 0);
+  options.marked_rows_are_data = arguments.choice<bool>("marked-rows", {{"data", true}, {"comments", false}});
+  options.node_files = arguments.texts("nodes");
+  options.members = arguments.text("member").value_or("");
+  return options;
+}
+
+void refuse_overwriting(std::vector<std::string> inputs, const ReadOptions& options,
+                        const std::vector<std::string>& outputs) {
+  inputs.insert(inputs.end(), options.node_files.begin(), options.node_files.end());
+  std::ranges::replace(inputs, std::string("-"), std::string("/dev/stdin"));
+  std::vector<std::string> taken;
+  for (const std::string& input : inputs) {
+    std::error_code failure;
+    const bool lists_nodes = std::ranges::count(options.node_files, input) > 0;
+    for (const std::string& file : fs::is_directory(input, failure)
+                                       ? files_in(input, lists_nodes ? "" : options.members)
+                                       : std::vector{input}) {
+      taken.insert(taken.end(), {file, file + ".graph", file + ".properties",
+                                 fs::path(file).replace_extension(".properties")});
+      if (extension_of(file) == ".properties") taken.push_back(fs::path(file).replace_extension(".graph"));
+    }
+  }
+  for (const std::string& output : outputs) {
+    if (same_file(output, "/dev/stdout") || same_file(output, "/dev/stderr")) continue;  // it is appended to
+    if (std::ranges::any_of(taken, [&](const std::string& other) { return same_file(other, output); })) {
+      throw UsageError(printable(output) +
+                       " would be overwritten, and this run uses it too; choose another name");
+    }
+    taken.push_back(output);
+  }
+}
+
+}  // namespace pr_gpu::cli

@@ -1,0 +1,22 @@
+// The options that say how to read a graph, for every command that does.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cli/arguments.h"
+#include "pr_gpu/read.h"
+
+namespace pr_gpu::cli {
+
+// A command's own options, and then these.
+std::vector<Option> with_read_options(std::span<const Option> own);
+
+ReadOptions read_options(const Arguments& arguments);
+
+// Throws UsageError if an output is an input, lies in a folder that is one, or is another output.
+void refuse_overwriting(std::vector<std::string> inputs, const ReadOptions& options,
+                        const std::vector<std::string>& outputs);
+
+}  // namespace pr_gpu::cli

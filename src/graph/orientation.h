@@ -1,0 +1,16 @@
+// Turning edges round.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "pr_gpu/edges.h"
+
+namespace pr_gpu {
+
+void reverse(EdgeList& edges);
+
+// Adds the opposite of each edge in those runs, loops aside.
+void mirror(EdgeList& edges, std::span<const std::size_t> runs);
+
+}  // namespace pr_gpu

@@ -1,0 +1,86 @@
+#include "io/reading.h"
+
+#include <fmt/format.h>
+
+#include <tuple>
+
+#include "support/limits.h"
+#include "support/text.h"
+
+namespace pr_gpu {
+namespace {
+
+constexpr std::uint64_t kLeastBytesPerNode = 64;
+
+}  // namespace
+
+Reading::Reading(Destination& destination, Place place, const std::string& name)
+    : destination_(destination), place_(place) {
+  report.name = name;
+}
+
+void Reading::collect(std::uint64_t index, EdgeBatch& batch) {
+  if (batch.size() == 0) return;
+  {
+    const std::scoped_lock lock(destination_.mutex);
+    if (index < first_index_) {
+      first_index_ = index;
+      std::tie(report.first_source, report.first_target) = batch.first();
+    }
+    edges_ += batch.size();
+    destination_.edges += batch.size();
+    if (destination_.observer) destination_.observer(destination_.edges);
+  }
+  destination_.collector.collect({place_.input, place_.member, index}, batch);
+}
+
+void Reading::collect(std::uint64_t index, NodeBatch& batch) {
+  destination_.collector.collect({place_.input, place_.member, index}, batch);
+}
+
+void Reading::mirror() {
+  mirrored_ = true;
+  report.direction = Direction::kUndirected;
+}
+
+void Reading::set_direction(std::uint64_t undirected, std::uint64_t all) {
+  if (undirected > 0 && !mirrored_)
+    report.direction = undirected == all ? Direction::kUndirected : Direction::kMixed;
+}
+
+void Reading::note(std::uint64_t count, std::string_view noun, std::string_view rest) {
+  if (count > 0) report.notes.push_back(counted(count, noun).append(rest));
+}
+
+std::optional<std::string> Reading::refusal_of(std::uint64_t nodes, EdgeIndex edges) const {
+  if (nodes > kMaxNodes)
+    return "declares more than the limit of " + counted(kMaxNodes, "node") + "; correct it";
+  const std::uint64_t memory = options().memory.value_or(usable_memory());
+  const std::uint64_t needed = nodes * kLeastBytesPerNode + std::min(edges, UINT64_MAX / 16) * sizeof(Edge);
+  if (needed <= memory) return std::nullopt;
+  return fmt::format(
+      "declares {}{}, which need over {} of memory where {} can be used; correct it, or use a larger machine",
+      counted(nodes, "node"), edges > 0 ? " and " + counted(edges, "edge") : "", byte_size(needed),
+      byte_size(memory));
+}
+
+void Reading::declare_nodes(std::uint32_t first, std::uint64_t count) {
+  SerialBatches batches(*this);
+  for (std::uint64_t node = first; node < first + count; ++node)
+    batches.declare(static_cast<std::uint32_t>(node));
+  batches.flush();
+}
+
+void SerialBatches::add(std::string_view source, std::string_view target) {
+  edges_.add(edges_.keep(source), edges_.keep(target));
+  if (edges_.size() >= kBatch) flush();
+}
+
+void SerialBatches::flush() {
+  const std::uint64_t index = reading_.next_index();
+  reading_.collect(index, edges_);
+  reading_.collect(index, nodes_);
+  reading_.set_direction(undirected_, directions_);
+}
+
+}  // namespace pr_gpu
