@@ -61,6 +61,7 @@ add_library(pagerank STATIC
   src/io/formats/nodes.cpp
   src/io/formats/pajek.cpp
   src/io/formats/parquet.cpp
+  src/io/formats/plain_lists.cpp
   src/io/formats/table.cpp
   src/io/formats/webgraph.cpp
   src/io/graph_writer.cpp

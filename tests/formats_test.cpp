@@ -1,6 +1,8 @@
 // Each format that is not a table.
 #include <fmt/format.h>
 
+#include <random>
+
 #include "read_support.h"
 
 namespace pr_gpu::test {
@@ -57,6 +59,32 @@ TEST_F(Formats, RanksAndDegreesBeforeAListAreNotTargets) {
                  {"A\t2\tB, C\nB\t1\tC\nD\t0\n", "A>B A>C B>C D"},
                  {"A,2,B,C\nB,1,C\n", "A>B A>C B>C"}});
   expect_refusals({{"1 2 2 3\n2 2 3\n", "g.txt:2: \"2 2 3\" gives the degree 2 but lists 1 target"}});
+}
+
+// A blank before the source sends a row down the general path.
+TEST_F(Formats, TheFastPathAndTheGeneralOneAgreeOnSeededLists) {
+  const std::vector<std::string> pieces = {"0", "1", "2", "07", "4294967296", " ", " ", "\t",
+                                           ",", ":", "[", "]",  "-1",         "|", "e"};
+  const Cases starts = {{"adjacency", "1 5 6\n"},
+                        {"adjacency", "1: [5]\n"},
+                        {"adjacency", "1 5 -1\n"},
+                        {"degrees", "1 1 5\n"},
+                        {"hadoop", "1\t1|5\n"}};
+  std::mt19937 random(7);
+  for (int round = 0; round < 1000; ++round) {
+    const auto& [format, first] = starts[round % starts.size()];
+    options.format = format;
+    std::string start;
+    for (int row = 0; row < 1000; ++row) start += first;
+    std::string row = first;
+    for (unsigned edits = 1 + random() % 2; edits > 0; --edits)
+      row.insert(random() % row.size(), pieces[random() % pieces.size()]);
+    const bool read = refusal_of(start + " " + row) == "it was read";
+    ASSERT_EQ(refusal_of(start + row) == "it was read", read) << row;
+    if (read) {
+      ASSERT_EQ(edges_of(start + row), edges_of(start + " " + row)) << row;
+    }
+  }
 }
 
 TEST_F(Formats, AListMayBeLongerThanManyChunks) {

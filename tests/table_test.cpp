@@ -211,6 +211,23 @@ TEST_F(Tables, ADeclaredDirectionIsObeyed) {
             Direction::kMixed);
 }
 
+TEST(Records, SeededTextsAreCutWhereTakingThemOneByOneEnds) {
+  const std::vector<std::string> pieces = {"abcdefg",  ",",  "\n", "\r\n", ",\"a\n,\"\"\",",
+                                           "\n\"\"\n", "\"", " ",  "# "};
+  const LineRules rules{.separator = ','};
+  std::mt19937 random(9);
+  for (int round = 0; round < 3000; ++round) {
+    std::string text;
+    for (unsigned length = random() % 60; length > 0; --length)
+      text += pieces[random() % (round % 2 == 0 ? 6 : pieces.size())];
+    text.resize(text.size() - random() % (text.size() / 4 + 1));
+    text += 'x';
+    std::size_t whole = 0;
+    for (std::string_view rest = text; rules.take(rest), !rest.empty();) whole = text.size() - rest.size();
+    ASSERT_EQ(rules.whole(text), whole) << text;
+  }
+}
+
 TEST_F(Tables, QuotedFieldsSpanLinesWhereverTheChunksAreCut) {
   set_thread_count(7);
   const std::string text = "from,to,text\n" + rows(0, 60'000, "{},{},\"x\n7,8,\"\"y\r\n\"\n");

@@ -72,8 +72,13 @@ Labels spell(const ValueSet& values, std::uint64_t past_largest) {
 }  // namespace
 
 std::optional<std::uint64_t> whole_number(std::string_view label) {
-  if (label.size() > 19 || (label.size() > 1 && label[0] == '0')) return std::nullopt;
-  return parse_number<std::uint64_t>(label);
+  if (label.empty() || label.size() > 19 || (label.size() > 1 && label[0] == '0')) return std::nullopt;
+  std::uint64_t value = 0;
+  for (const char digit : label) {
+    if (digit < '0' || digit > '9') return std::nullopt;
+    value = 10 * value + (digit - '0');
+  }
+  return value;
 }
 
 std::optional<NodeId> find_node(const Labels& labels, std::string_view label) {

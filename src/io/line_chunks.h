@@ -12,7 +12,7 @@
 namespace pr_gpu {
 
 struct Chunk {
-  static constexpr std::size_t kPadding = 32;
+  static constexpr std::size_t kPadding = 64;
 
   std::uint64_t index;
   std::string_view text;  // its last line is ended too, and kPadding bytes after that may be read

@@ -3,13 +3,46 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <optional>
 
 #include "io/fields.h"
 #include "io/scan.h"
 #include "support/text.h"
 
 namespace pr_gpu {
+namespace {
+
+// Where the last whole record ends, by the parity of the quotes. That holds only if each quote that opens
+// starts a field, or is the second of a pair, and there is no comment.
+std::optional<std::size_t> whole_by_parity(std::string_view text, char separator) {
+  std::size_t whole = 0;
+  std::uint64_t open = 0;  // all ones within quotes
+  std::uint64_t after_border = 1;
+  std::uint64_t after_end = 1;
+  std::array<char, 64> tail{};
+  for (std::size_t at = 0; at < text.size(); at += 64) {
+    const char* const bytes =
+        at + 64 <= text.size() ? &text[at] : (text.copy(tail.data(), 64, at), tail.data());
+    const std::uint64_t quotes = byte_mask(bytes, '"');
+    std::uint64_t inside = quotes;
+    for (int shift = 1; shift < 64; shift *= 2) inside ^= inside << shift;
+    inside ^= open;
+    const std::uint64_t ends = byte_mask(bytes, '\n', '\r') & ~inside;
+    const std::uint64_t borders = ends | quotes | byte_mask(bytes, separator);
+    if ((quotes & inside & ~(borders << 1 | after_border)) != 0 ||
+        (byte_mask(bytes, '#', '%') & (ends << 1 | after_end)) != 0)
+      return std::nullopt;
+    if (ends != 0) whole = at + std::bit_width(ends);
+    open = 0 - (inside >> 63);
+    after_border = borders >> 63;
+    after_end = ends >> 63;
+  }
+  return whole;
+}
+
+}  // namespace
 
 std::string BadLine::message(std::string_view file, std::string_view text, std::uint64_t lines_before) const {
   return fmt::format("{}:{}: {} {}", file, lines_before + 1 + count_line_ends({text.data(), line.data()}),
@@ -33,6 +66,7 @@ std::size_t LineRules::whole(std::string_view text) const {
     return text.rend() -
            std::find_if(text.rbegin(), text.rend(), [](char c) { return c == '\n' || c == '\r'; });
   }
+  if (const std::optional<std::size_t> length = whole_by_parity(text, separator)) return *length;
   for (std::size_t start = 0;;) {
     const std::size_t end = start + end_of_first(text.substr(start));
     if (end == text.size()) return start;

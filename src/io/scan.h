@@ -24,7 +24,20 @@ std::size_t find_byte(std::string_view text, std::size_t from, Bytes... wanted) 
   return from;
 }
 
-// All below may read up to 32 bytes past the text that they look at, as a Chunk allows.
+// Bit i is set if byte i of 64 is one of them.
+template <class... Bytes>
+std::uint64_t byte_mask(const char* at, Bytes... wanted) {
+  std::uint64_t mask = 0;
+  for (int part = 0; part < 64; part += 16) {
+    const __m128i bytes = sixteen_bytes(at + part);
+    mask |= std::uint64_t{static_cast<std::uint16_t>(
+                _mm_movemask_epi8((_mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted)) | ...)))}
+            << part;
+  }
+  return mask;
+}
+
+// All below may read up to 64 bytes past the text that they look at, as a Chunk allows.
 
 // Bit i is set if byte i of 32 is no digit, and so is every bit above those. One such look finds both ends of
 // both numbers of a row, so the next row need not wait for this one's arithmetic.
@@ -56,7 +69,16 @@ inline bool to_number(const char* digits, unsigned length, std::uint32_t& number
   return value <= UINT32_MAX;
 }
 
-// Moves `at` past such a number, if one starts there.
+inline bool skip_line_end(const char*& at, const char* end) {
+  if (*at != '\n') {
+    if (*at != '\r') return false;
+    if (at + 1 < end && at[1] == '\n') ++at;
+  }
+  ++at;
+  return true;
+}
+
+// Moves `at` past a plain number, if one starts there.
 inline bool take_number(const char*& at, std::uint32_t& number) {
   const unsigned length = std::countr_zero(non_digits(at));
   if (!to_number(at, length, number)) return false;

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
+#include "io/formats/plain_lists.h"
 #include "io/line_chunks.h"
 #include "io/scan.h"
 #include "support/text.h"
@@ -23,20 +23,17 @@ std::size_t find_joint(std::string_view line, std::string_view joint) {
 
 class ListParser {
  public:
-  ListParser(Reading& reading, const ListStyle& style) : reading_(reading), style_(style) {
-    for (const char c : style.between_targets == Separator::kAny ? std::string(" \t,;")
-                        : style.between_targets == Separator::kBlanks
-                            ? std::string(" \t")
-                            : std::string(1, static_cast<char>(style.between_targets))) {
-      ends_target_[static_cast<unsigned char>(c)] = true;
-    }
-  }
+  ListParser(Reading& reading, const ListStyle& style) : reading_(reading), style_(style), plain_(style) {}
 
   std::uint64_t parse(const Chunk& chunk) {
     Worker& worker = workers_.local();
     worker.chunk = chunk.index;
+    worker.room.clear();
+    worker.room.resize(chunk.text.size() / 2 + 1);
     std::uint64_t lines = 0;
     for (std::string_view text = chunk.text; !text.empty(); ++lines) {
+      lines += plain_.take(text, worker.room, worker.edges, worker.nodes);
+      if (text.empty()) break;
       const std::string_view line = style_.rules.take(text);
       if (style_.rules.separator != 0) lines += count_line_ends(line);
       parse_row(line, worker);
@@ -63,6 +60,7 @@ class ListParser {
     std::uint64_t chunk = 0;
     EdgeBatch edges;
     NodeBatch nodes;
+    Buffer<Edge> room;
     std::vector<MarkedRow> marked_rows;
     std::uint64_t comments = 0;
   };
@@ -80,22 +78,6 @@ class ListParser {
     return style_.quotes == ListStyle::Quotes::kAlways || is_marked(inside) || holds_any(inside, " \t,;")
                ? inside
                : raw;
-  }
-
-  // The fast path: plain numbers from the start of the list.
-  std::uint64_t take_numbers(std::uint32_t source, std::string_view& list, EdgeBatch& edges) const {
-    const char* at = list.data();
-    std::uint64_t count = 0;
-    for (std::uint32_t target = 0; at < list.end(); ++count) {
-      const char* end = at + (*at == ' ' ? 1 : 0);
-      if (!take_number(end, target) || end > list.end() ||
-          (end < list.end() && !ends_target_[static_cast<unsigned char>(*end)]))
-        break;
-      edges.add({source, target});
-      at = std::min(end + 1, list.end());
-    }
-    list = {at, list.end()};
-    return count;
   }
 
   // Takes what stands around the targets, and returns the degree that it gives.
@@ -152,9 +134,6 @@ class ListParser {
                                    : nullptr;
 
     std::uint64_t count = 0;
-    std::uint32_t value = 0;
-    if (const char* end = row.source.raw.data(); take_number(end, value) && end == row.source.raw.end())
-      count = take_numbers(value, row.list, worker.edges);
     while (!row.list.empty()) {
       const std::string_view target = label(take_target(row.list), row.in_brackets, line, worker);
       if (target.empty() || target == "\"\"") continue;
@@ -173,7 +152,7 @@ class ListParser {
 
   Reading& reading_;
   const ListStyle& style_;
-  std::array<bool, 256> ends_target_{};
+  PlainLists plain_;
   PerThread<Worker> workers_;
 };
 

@@ -18,15 +18,6 @@ inline bool skip_numbers(const char*& at, std::size_t count, char separator) {
   return true;
 }
 
-inline bool skip_line_end(const char*& at, const char* end) {
-  if (*at != '\n') {
-    if (*at != '\r') return false;
-    if (at + 1 < end && at[1] == '\n') ++at;
-  }
-  ++at;
-  return true;
-}
-
 // The first control character, quote or `stop` from `at` on.
 inline const char* end_of_cell(const char* at, char stop) {
   for (;; at += 16) {
@@ -74,7 +65,7 @@ bool take_cells(std::string_view& text, const Dialect& dialect, TableBatch& batc
   if (type.starts_with(' ') || type.ends_with(' ') || dialect.is_heading(row)) return false;
   if (row[0] <= ';' && row[0] != '"' && row.find('#') != std::string_view::npos) return false;  // "1,2 # why"
 
-  if (Edge edge{}; dialect.numeric && type.empty()) {
+  if (Edge edge{}; source[0] <= '9' && type.empty()) {
     const auto is_number = [](std::string_view label, std::uint32_t& value) {
       const char* end = label.data();
       return take_number(end, value) && end == label.end();
