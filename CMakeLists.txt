@@ -77,6 +77,7 @@ add_library(pagerank STATIC
   src/io/sample.cpp
   src/io/table/dialect.cpp
   src/io/table/header.cpp
+  src/io/table/late_checks.cpp
   src/io/table/lookalikes.cpp
   src/io/table/plain_rows.cpp
   src/reference/backend.cpp

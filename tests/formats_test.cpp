@@ -29,6 +29,7 @@ TEST_F(Formats, AdjacencyListsInTheirUsualSpellingsGiveOneGraph) {
            "A\t['B', 'C']\nB\t['C']\nD\t[]\n",
            "\"A\": [\"B\", \"C\"],\n\"B\": [\"C\"],\n\"D\": []\n",
            "A -> B, C\nB -> C\nD\n",
+           "page,link1,link2\nA,B,C\nB,C,\nD,,\n",
            "A B C -1\nB C -1\nD -1\n",
            "# links\nnode\tneighbors\nA\tB,C\n\n#A\tD\nB\tC\nD\n",
        }) {
@@ -175,6 +176,8 @@ TEST_F(Formats, ANodeListAddsNodesAndNames) {
              {"1\tcom.a\t7\n2\tcom.b\t7\n3\tcom.a\t1\n", "com.a~(1)>com.b com.a~(3)"},
              {"1 New York\n2 Washington, D.C.\n", "New~York>Washington,~D.C."},
              {"Label,Id,Size\n\"a, b\",1,5\nc,2,5\n", "a,~b>c"},
+             {"index,name\n1,a\n2,b\n", "a>b"},
+             {"com.a\t1\ncom.b\t2\n", "com.a>com.b"},
              {"id,size\n1,5\n3,5\n", "1>2 3"},
              {"New York\nWashington, D.C.\n#cats\n", "1>2 New~York Washington,~D.C. #cats"}}) {
     options.node_files = {write("nodes.txt", list)};
@@ -191,6 +194,8 @@ TEST_F(Formats, LdbcFilesAreKnownByTheirNames) {
   write("g.properties", "graph.g.directed = false\n");
   EXPECT_EQ(edges_in(read_graph(std::vector{write("g.v", "1\n2\n3\n"), write("g.e", "1 2 0.5\n")}).graph),
             drawn("1=2 3"));
+  name = "g.e";
+  EXPECT_EQ(edges_of("1 2\n"), drawn("1=2 3"));
 }
 
 // Coded by hand from the paper. γ(x) is x + 1 in binary, after a zero for each digit but the first; ζ₃ is 100

@@ -44,6 +44,16 @@ TEST_F(Packing, PartsAreOneGraphAndCompanionsAreLeftOut) {
   expect_failure("echo x >>d/part-04; echo y >>d/part-00; pr_gpu --threads 3 d/part-*", 1, "d/part-00:");
 }
 
+TEST_F(Packing, PartsThatLackTheFirstOnesDeclarationsAreRefused) {
+  write("e1", "1 3 1\n");
+  for (const auto& [first, flag] : {std::pair("# Undirected graph\n1 2\n", "--undirected"),
+                                    {"id to from\n0 1 2\n", "--columns"},
+                                    {"1\t0.5|2\n", "--input-format"}}) {
+    write("e0", first);
+    expect_failure("pr_gpu e0 e1", 1, flag);
+  }
+}
+
 TEST_F(Packing, ATruncatedOrDamagedFileIsNotASmallerGraph) {
   for (const std::string pack : {"gzip -c g.txt", "xz -1 -c g.txt", "zstd -c g.txt", "bzip2 -c g.txt",
                                  "zip -q - g.txt", "tar -cz g.txt"}) {

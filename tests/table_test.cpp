@@ -53,6 +53,8 @@ TEST_F(Tables, TheUsualWaysOfSavingAFileGiveOneGraph) {
            "a,b\nx,\n,y\nb,c\n",
            "a,b,\"one\ntwo, \"\"three\"\"\"\nb,c,x\n",
            "a b\n#a c\nb c\n#the end\n",
+           "#target,source\nb,a\nc,b\n",
+           "# id,source,target\n7,a,b\n9,b,c\n",
            "#source,target\na,b\nb,c\n",
            "My graph\nsource target\na b\nb c\n",
            "Exported,today\n,\nSource,Target\na,b\nb,c\n",
@@ -137,6 +139,24 @@ TEST_F(Tables, WhatIsBrokenOrAmbiguousIsRefusedWithItsCause) {
       {rows(1, 2000, "{}\t{}\n") + "1\t2,3\n", "g.txt:2001:"},
       {"a\tb,c\nb\ta\nc\ta\n", "--input-format adjacency"},
       {"A\t0.25\tB,C\nB\t0.25\tA\n", "--columns 1,3"},
+      {"1\t1\t2,3\n2\t1\t3\n3\t1\t1\n", "--columns 1,3"},
+      {"0\t3\t1,2,3\n1\t1\t2\n", "--columns 1,3"},
+      {"A\tB,C\nB\tA\n", "--input-format adjacency"},
+      {rows(1, 50, "p{0}\tq{1},q{2}\n"), "--input-format adjacency"},
+      {rows(1, 1500, "p{}\tp{}\n") + "p0\tp1,p2\n", "--input-format adjacency"},
+      {"1\t2|3\n2\t3|1\n3\t1\n", "--input-format adjacency"},
+      {"source,target\na,\"['b', 'c']\"\nb,['c']\n", "--input-format adjacency"},
+      {"1:2,3\n2:3,1\n3:1,2\n", "--input-format adjacency"},
+      {"A,B,C\nB,C,\nC,A,\nD,A,B\n", "--input-format adjacency"},
+      {"A -> B, C\nB -> C\n", "--input-format adjacency"},
+      {"a <- b\n", "--reverse"},
+      {"0 1 1 0\n1 0 1 0\n1 1 0 1\n0 0 1 0\n", "dense matrix"},
+      {",A,B,C\nA,0,1,1\nB,1,0,0\nC,0,1,0\n", "dense matrix"},
+      {"Source URL,Link URL,Target\na,b,_blank\n", "--columns"},
+      {"Title,Address,Target URL\nx,a,b\n", "--columns"},
+      {"0,1\na,b\nb,c\n", "--skip 1"},
+      {"p 5 4 u u 0\n1 2\n", "--skip N"},
+      {"1.0,2\n2.0,1\n", "two nodes"},
       {"ann knows bob\nbob knows ann\n", "--columns 1,3"},
       {"a -> b\nb -> a\n", "--columns 1,3"},
       {"(1, 2)\n(2, 3)\n", "in brackets"},
@@ -182,7 +202,7 @@ TEST_F(Tables, EachFlagSettlesItsDoubt) {
   options = {.columns = {"2", "3"}};
   expect_graphs({{"0,a,b\n1,b,c\n", "a>b b>c"}, {",0,1\n0,a,b\n", "0>1 a>b"}});
   options = {.columns = {"WHO", "whom"}};
-  expect_graphs({{"Calls\nwhom;at;who\nb;9;a\n", "a>b"}});
+  expect_graphs({{"Calls\nwhom;at;who\nb;9;a\n", "a>b"}, {"#at\twho\twhom\nx\ta\tb\n", "a>b"}});
   expect_refusals({{"who,what\na,b\n", "is no header with the columns"}});
   options = {.marked_rows_are_data = true};
   expect_graphs({{"# note\nann bob\n#cats bob\n", "ann>bob #cats>bob"}});
@@ -205,6 +225,8 @@ TEST_F(Tables, LabelsThatStartLikeCommentsAreNotLost) {
 
 TEST_F(Tables, ADeclaredDirectionIsObeyed) {
   expect_graphs({{"# Undirected graph: a.txt\n1\t2\n", "1=2"},
+                 {"#----\n# Undirected graph\n1 2\n", "1=2"},
+                 {"%note\n% sym unweighted\n1 2\n", "1=2"},
                  {"# Directed graph (each unordered pair of nodes is saved once)\n1\t2\n", "1>2"},
                  {"Source,Target,Type\n1,2,Undirected\n2,3,Directed\nc,d,\"undirected\"\n", "1=2 2>3 c=d"}});
   EXPECT_EQ(input_of("Source,Target,Type\n1,2,Undirected\n2,3,Directed\n").files[0].direction,

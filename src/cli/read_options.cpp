@@ -81,6 +81,7 @@ void refuse_overwriting(std::vector<std::string> inputs, const ReadOptions& opti
                                        : std::vector{input}) {
       taken.insert(taken.end(), {file, file + ".graph", file + ".properties",
                                  fs::path(file).replace_extension(".properties")});
+      if (extension_of(file) == ".e") taken.push_back(fs::path(file).replace_extension(".v"));
       if (extension_of(file) == ".properties") taken.push_back(fs::path(file).replace_extension(".graph"));
     }
   }

@@ -82,7 +82,8 @@ class GraphWriter {
     for (NodeId node = 0; node < labels_.size(); ++node) {
       const std::string_view label = labels_[node];
       if (is_isolated(node) || needs_formula_guard(label) || label == "source" || label == "target" ||
-          is_blank_row(label) || holds_any(label.substr(0, 1), "(["))
+          is_blank_row(label) || holds_any(label.substr(0, 1), "([") || label.ends_with(".0") ||
+          holds_any(label, ",|") || (holds_any(label, ":") && label.find("://") == std::string_view::npos))
         return false;
       parts.split(label, Separator::kAny);
       if (parts.fields.size() < 2) continue;

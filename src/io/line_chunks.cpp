@@ -86,7 +86,8 @@ class ChunkReader {
   bool fetch(Chunk& chunk, Room& room) {
     std::unique_lock lock(read_mutex_);
     chunk.index = blocks_++;
-    room.block.resize(kHeadroom + kBlock + kTailroom);
+    room.block.clear();
+    room.block.resize(kHeadroom + block_size(chunk.index) + kTailroom);
     std::span<char> block = std::span(room.block).subspan(kHeadroom, block_size(chunk.index));
     if (source_.random_access()) {
       lock.unlock();

@@ -39,6 +39,10 @@ std::string unescaped(std::string_view word) {
 
 // False if the comment declares nothing.
 bool note_declaration(std::string_view line, Preamble& preamble, SerialBatches& batches) {
+  const bool follows_konect =
+      holds_any(preamble.last_comment, "%") &&
+      preamble.last_comment.find(preamble.konect.empty() ? "" : preamble.konect[0]) != std::string::npos;
+  preamble.last_comment = line;
   Row row;
   row.split(line.substr(std::min(line.size(), line.find_first_not_of("#%"))), Separator::kBlanks);
   if (row[0] == kOwn && row[1] == "node" && !row[2].empty()) {
@@ -59,7 +63,7 @@ bool note_declaration(std::string_view line, Preamble& preamble, SerialBatches& 
   } else if (konect) {
     preamble.konect = words;
     preamble.undirected = words[0] != "asym";
-  } else if (!preamble.konect.empty() && preamble.konect_sizes.empty() && preamble.comments == 0 &&
+  } else if (!preamble.konect.empty() && preamble.konect_sizes.empty() && follows_konect &&
              std::ranges::all_of(row.fields, all_digits, &Field::raw)) {
     for (const Field& field : row.fields)
       preamble.konect_sizes.push_back(parse_number<std::uint64_t>(field.raw).value_or(UINT64_MAX));
@@ -90,6 +94,11 @@ void read_preamble(Source& source, Reading& reading) {
     if (line.empty() || (is_marked(line) && note_declaration(line, preamble, batches))) continue;
     if (!is_comment(line)) break;
     ++preamble.comments;
+  }
+  // A line such as "#----" may be data, and is left to the format. What follows it may still declare.
+  for (std::string_view text = source.peek(kLook); is_marked(text);) {
+    const std::string_view line = trimmed(LineRules{SIZE_MAX}.take(text));
+    if (!text.empty()) note_declaration(line, preamble, batches);
   }
   preamble.lines = source.lines();
   batches.flush();

@@ -21,6 +21,7 @@ struct Preamble {
   std::vector<std::string> matrix;     // the words of a Matrix Market banner, in lower case
   std::vector<std::string> konect;     // "% sym unweighted", and "% 8 4 4" below that
   std::vector<std::uint64_t> konect_sizes;
+  std::string last_comment;
   std::string written_as;  // "# pr_gpu edges"
 };
 

@@ -54,11 +54,10 @@ class GivenFile {
     }
     const auto read_member = [&](Source& source) {
       Reading& reading = readings.emplace_back(
-          destination, Place{index, static_cast<std::uint32_t>(readings.size()), 0}, source.name());
+          destination, Place{index, static_cast<std::uint32_t>(readings.size()), 0}, source);
       const std::string& format = destination.options.format;
       if (lists_nodes_ || format == "nodes" || (format.empty() && extension_of(source.path()) == ".v"))
         reading.report.direction = Direction::kNone;
-      paths_.push_back(source.path());
       read_any_format(source, reading, properties_for(source.path()));
     };
 
@@ -77,9 +76,9 @@ class GivenFile {
     for (Source& source : waiting) read_member(source);
 
     // LDBC says there whether its edges are directed.
-    for (std::size_t i = 0; i < paths_.size(); ++i) {
-      if (extension_of(paths_[i]) == ".e" && property(properties_for(paths_[i]), "directed") == "false")
-        readings[i].mirror();
+    for (Reading& reading : readings) {
+      if (extension_of(reading.path) == ".e" && property(properties_for(reading.path), "directed") == "false")
+        reading.mirror();
     }
   }
 
@@ -95,7 +94,6 @@ class GivenFile {
 
   std::string path_;
   bool lists_nodes_;
-  std::vector<std::string> paths_;  // of the readings
   std::map<std::string, std::string> properties_;
 };
 
@@ -169,6 +167,27 @@ void refuse_if_nothing_to_rank(std::span<Reading* const> readings, const Collect
                           readings.size() == 1 ? readings[0]->report.name + " has" : "the files have"));
 }
 
+// What the first part declares at its top, the others cannot know.
+void refuse_unlike_parts(std::span<Reading* const> readings, const ReadOptions& options) {
+  const Reading* first = nullptr;
+  for (const Reading* const part : readings) {
+    if (part->edges() == 0) continue;
+    if (first == nullptr || family_of(first->path) != family_of(part->path)) first = part;
+    if (part == first || part->has_header || part->preamble.lines > options.skip.value_or(0)) continue;
+    const char* const flag = first->report.format != part->report.format ? "--input-format"
+                             : first->needs_header                       ? "--columns"
+                             : first->report.direction != Direction::kDirected &&
+                                     part->report.direction == Direction::kDirected && !options.undirected
+                                 ? "--undirected"
+                                 : nullptr;
+    if (flag == nullptr) continue;
+    throw Error(
+        fmt::format("{} lacks what tells how to read {}, which seems to be the first part of the same graph; "
+                    "give {}, or join the parts with cat",
+                    part->report.name, first->report.name, flag));
+  }
+}
+
 void orient(Collected& collected, std::deque<GivenFile>& files, const ReadOptions& options) {
   std::vector<std::size_t> mirrored;
   for (std::size_t run = 0; run < collected.places.size(); ++run) {
@@ -186,6 +205,13 @@ Input read_graph(std::span<const std::string> paths, const ReadOptions& options,
   std::deque<GivenFile> files;
   list_files(paths, false, options.members, files);
   list_files(options.node_files, true, "", files);
+  // LDBC lists the nodes beside the edges.
+  for (const std::string& path : paths) {
+    const std::string nodes = beside(path, ".v");
+    if (extension_of(path) == ".e" && options.node_files.empty() && is_file(nodes) &&
+        std::ranges::count(paths, nodes) == 0)
+      files.emplace_back(nodes, true);
+  }
   Destination destination{options, observer};
   read_files(files, destination);
 
@@ -193,6 +219,7 @@ Input read_graph(std::span<const std::string> paths, const ReadOptions& options,
   for (GivenFile& file : files) {
     for (Reading& reading : file.readings) readings.push_back(&reading);
   }
+  refuse_unlike_parts(readings, options);
   add_marked_rows(readings, destination.collector);
   Collected collected = std::move(destination.collector).finish();
   refuse_if_nothing_to_rank(readings, collected);

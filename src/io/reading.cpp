@@ -14,9 +14,9 @@ constexpr std::uint64_t kLeastBytesPerNode = 64;
 
 }  // namespace
 
-Reading::Reading(Destination& destination, Place place, const std::string& name)
-    : destination_(destination), place_(place) {
-  report.name = name;
+Reading::Reading(Destination& destination, Place place, const Source& source)
+    : path(source.path()), destination_(destination), place_(place) {
+  report.name = source.name();
 }
 
 void Reading::collect(std::uint64_t index, EdgeBatch& batch) {

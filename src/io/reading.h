@@ -26,7 +26,7 @@ struct Destination {
 
 class Reading {
  public:
-  Reading(Destination& destination, Place place, const std::string& name);
+  Reading(Destination& destination, Place place, const Source& source);
 
   const ReadOptions& options() const { return destination_.options; }
   const Place& place() const { return place_; }
@@ -52,10 +52,13 @@ class Reading {
   // The numbers from `first` on.
   void declare_nodes(std::uint32_t first, std::uint64_t count);
 
+  std::string path;  // once unpacked
   FileReport report;
   Preamble preamble;
   MarkedRows marked_rows;
-  bool has_own_ids = false;  // they mean nothing in another file
+  bool has_header = false;
+  bool needs_header = false;  // it put the ends in other columns
+  bool has_own_ids = false;   // they mean nothing in another file
   // Throws Error if the whole graph shows that the file was misread.
   std::function<void(const Collected&)> check;
 

@@ -1,5 +1,6 @@
 // libFuzzer's entry; see scripts/fuzz. Any bytes must give an Error, or a sound graph that can be written and
-// read back. PR_GPU_FUZZ_FORMAT names the format, and the last byte picks the options.
+// read back. PR_GPU_FUZZ_FORMATS names the formats that share a parser, joined by +. The last byte picks one
+// of them, and the options.
 #include <unistd.h>
 
 #include <array>
@@ -7,6 +8,7 @@
 #include <filesystem>
 #include <fstream>
 #include <set>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -46,8 +48,11 @@ std::string saved(const std::string& extension, std::string_view bytes) {
 }
 
 void try_bytes(std::string_view bytes, unsigned choice) {
-  const char* const wanted = std::getenv("PR_GPU_FUZZ_FORMAT");
-  const std::string format = wanted == nullptr ? "" : wanted;
+  const char* const wanted = std::getenv("PR_GPU_FUZZ_FORMATS");
+  std::istringstream names(wanted == nullptr ? "edges" : wanted);
+  std::vector<std::string> formats;
+  for (std::string name; std::getline(names, name, '+');) formats.push_back(name);
+  const std::string format = formats[choice % formats.size()];
   ReadOptions options{.format = choice % 4 == 0 && format != "nodes" ? "" : format,
                       .undirected = choice % 5 == 4,
                       .memory = 1 << 15};

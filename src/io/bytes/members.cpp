@@ -33,14 +33,6 @@ bool is_hidden(const fs::path& path) {
       path, [](const fs::path& part) { return part != "." && part != ".." && matches("[._]*", part); });
 }
 
-// What the names of a graph's parts have in common.
-std::string family_of(fs::path path) {
-  if (matches("part-*", path.filename())) path.replace_filename("part");
-  std::string family = without_compression(path);
-  std::erase_if(family, [](unsigned char c) { return std::isdigit(c) != 0; });
-  return family;
-}
-
 // As SuiteSparse's "a_coord.mtx" is to "a.mtx", or WebGraph's transposed "a-t.graph" to "a.graph".
 bool accompanies(const fs::path& path, const fs::path& graph) {
   const std::string stem = graph.stem();
@@ -104,6 +96,14 @@ std::vector<std::string> files_in(const std::string& folder, const std::string& 
   }
   choice.finish();
   return paths;
+}
+
+std::string family_of(const std::string& path) {
+  std::string family = matches("part-*", fs::path(path).filename())
+                           ? fs::path(path).replace_filename("part").string()
+                           : without_compression(path);
+  std::erase_if(family, [](unsigned char c) { return std::isdigit(c) != 0; });
+  return family;
 }
 
 std::string without_compression(const std::string& path) {

@@ -30,6 +30,9 @@ class MemberChoice {
 // The chosen files at any depth, in the order of their numbers.
 std::vector<std::string> files_in(const std::string& folder, const std::string& pattern);
 
+// What the names of a graph's parts have in common.
+std::string family_of(const std::string& path);
+
 // "graph.csv" for "graph.csv.gz".
 std::string without_compression(const std::string& path);
 

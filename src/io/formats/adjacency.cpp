@@ -19,9 +19,9 @@ using Lines = std::span<const std::string_view>;
 constexpr std::size_t kTargetsSeen = 32;  // of each row
 
 constexpr std::array kSourceHeadings = {"", "source", "src", "from"};  // "" is "node", "id", "page" or "url"
-constexpr std::array kListHeadings = {"links",   "outlinks",   "neighbors", "neighbours",
-                                      "targets", "successors", "adjacency", "adjacencylist",
-                                      "degree",  "outdegree",  "rank"};
+constexpr std::array kListHeadings = {"link",          "outlink", "neighbor",  "neighbour", "target",
+                                      "destination",   "dst",     "to",        "successor", "adjacency",
+                                      "adjacencylist", "degree",  "outdegree", "rank"};
 
 // How well a style explains the rows.
 struct Fit {
@@ -151,11 +151,11 @@ Lines below_header(Lines lines, const ReadOptions& options, ListStyle& style) {
   for (const Separator separator : {Separator::kTab, Separator::kAny}) {
     row.split(trimmed(lines[0]), separator);
     if (by_name && !ends) ends = given_ends(options.columns, row);
-    const auto is_among = [&](const auto& names, std::size_t column) {
-      return std::ranges::count(names, column_name(row[column])) > 0;
-    };
-    const bool is_header = row.fields.size() > 1 && row.fields.size() < 4 && row[0].size() > 1 &&
-                           is_among(kSourceHeadings, 0) && is_among(kListHeadings, 1);
+    std::string second = column_name(row[1].substr(0, 64));
+    second.resize(second.find_last_not_of("s0123456789") + 1);
+    const bool is_header = row[0].size() > 1 &&
+                           std::ranges::count(kSourceHeadings, column_name(row[0])) > 0 &&
+                           std::ranges::count(kListHeadings, second) > 0;
     if (by_name ? ends.has_value() : is_header && options.skip != 0U) style.heading = trimmed(lines[0]);
   }
   if (by_name && !ends)

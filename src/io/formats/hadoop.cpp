@@ -2,6 +2,7 @@
 // there are no comments.
 #include <algorithm>
 
+#include "io/fields.h"
 #include "io/formats/formats.h"
 #include "io/formats/lists.h"
 #include "support/text.h"
@@ -16,7 +17,14 @@ bool is_hadoop(const Sample& sample) {
            parse_number<double>(trimmed(line.substr(0, line.find('|', tab)).substr(tab)));
   };
   const auto has_bar = [](std::string_view line) { return holds_any(line.substr(line.find('\t')), "|"); };
-  return std::ranges::all_of(rows, is_record) && std::ranges::any_of(rows, has_bar);
+  if (!std::ranges::all_of(rows, is_record) || std::ranges::none_of(rows, has_bar)) return false;
+  // In "1<TAB>2|3|4" the bars separate targets.
+  const auto rank_of = [](std::string_view line) {
+    return trimmed(line.substr(0, line.find('|', line.find('\t'))).substr(line.find('\t')));
+  };
+  return std::ranges::all_of(rows,
+                             [&](std::string_view line) { return rank_of(line) == rank_of(rows[0]); }) ||
+         !std::ranges::all_of(rows, all_digits, rank_of);
 }
 
 void read_hadoop(Source& source, Reading& reading) {

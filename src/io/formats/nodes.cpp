@@ -11,8 +11,8 @@
 namespace pr_gpu {
 namespace {
 
-constexpr std::array kIdHeadings = {"id",    "node_id", "nodeid", "vertex_id", "page_id", "node",
-                                    "nodes", "vertex",  "name",   "label",     "page",    "url"};
+constexpr std::array kIdHeadings = {"id",   "node_id", "nodeid", "vertex_id", "page_id", "index", "idx", "",
+                                    "node", "nodes",   "vertex", "name",      "label",   "page",  "url"};
 constexpr std::array kNameHeadings = {"label", "name", "title", "url", "page", "host", "domain"};
 
 struct NodeStyle {
@@ -28,7 +28,9 @@ std::optional<std::size_t> find_column(const Row& header, const Names& names,
                                        std::optional<std::size_t> other_than = {}) {
   for (const std::string_view name : names) {
     for (std::size_t column = 0; column < header.fields.size(); ++column) {
-      if (column != other_than && lower_case(header.fields[column].unquoted()) == name) return column;
+      if (column != other_than && (column == 0 || !name.empty()) &&
+          lower_case(header.fields[column].unquoted()) == name)
+        return column;
     }
   }
   return std::nullopt;
@@ -63,12 +65,19 @@ NodeStyle find_style(std::span<const std::string_view> lines) {
   header.split(without_mark(lines[0]), style.separator);
   const bool has_numbers = std::ranges::any_of(header.fields, all_digits, &Field::raw);
   const std::optional<std::size_t> named = has_numbers ? std::nullopt : find_column(header, kIdHeadings);
-  style.id_column = named.value_or(0);
+  // Web Data Commons puts a name first, and the number of its row after it.
+  std::optional<std::uint64_t> next = parse_number<std::uint64_t>(header[1]);
+  const auto counts_on = [&](std::string_view line) {
+    return !is_id(line, style.separator, 0) && parse_number<std::uint64_t>(row[1]) == (*next)++;
+  };
+  const bool id_is_second = next && lines.size() > 1 && std::ranges::all_of(lines, counts_on);
+  style.id_column = named.value_or(id_is_second ? 1 : 0);
   const auto has_id = [&](std::string_view line) { return is_id(line, style.separator, style.id_column); };
   style.numeric = std::ranges::all_of(lines.subspan(1), has_id) && (lines.size() > 1 || has_id(lines[0]));
   if (named || (style.numeric && !has_id(lines[0]))) style.heading = trimmed(lines[0]);
   if (style.numeric)
-    style.name_column = style.heading.empty() ? 1 : find_column(header, kNameHeadings, style.id_column);
+    style.name_column =
+        style.heading.empty() ? 1 - style.id_column : find_column(header, kNameHeadings, style.id_column);
   return style;
 }
 

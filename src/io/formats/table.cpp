@@ -60,7 +60,7 @@ class TableParser {
   };
 
   void judge(Source& source) {
-    const ReadOptions& options = reading_.options();
+    ReadOptions options = reading_.options();
     Sample sample(source, {});
     // Where every row is marked, the marks are part of the labels.
     const bool all_marked = sample.rows.empty() && options.marked_rows_are_data != false;
@@ -69,8 +69,18 @@ class TableParser {
     dialect_.separator = find_separator(rows(), options);
     if (dialect_.line_rules().separator != 0) sample = Sample(source, dialect_.line_rules());
     if (rows().empty()) return;
+    const std::string& comment = reading_.preamble.last_comment;
+    const std::optional<Ends> ends =
+        all_marked ? std::nullopt : commented_ends(comment, rows()[0], dialect_.separator, options.columns);
+    if (ends && (ends->source != 0 || ends->target != 1 || !options.columns.empty())) {
+      options.columns = {std::to_string(ends->source + 1), std::to_string(ends->target + 1)};
+    }
     dialect_ = find_dialect(rows(), dialect_.separator, options);
     dialect_.is_table = dialect_.is_table || !reading_.preamble.konect.empty();
+    if (ends) commented_header_ = comment;
+    reading_.has_header = !dialect_.headings.empty();
+    reading_.needs_header =
+        reading_.options().columns.empty() && (dialect_.ends.source != 0 || dialect_.ends.target != 1);
     refuse_lookalikes(rows(), dialect_, reading_);
     for (const std::string_view line : sample.marked) {
       if (!all_marked && line.data() < sample.rows[0].data()) marked_at_top_.emplace_back(line);
@@ -98,7 +108,8 @@ class TableParser {
   bool set_aside_if_marked(std::string_view line, Worker& worker) const {
     Row& row = worker.row;
     const std::optional<bool> told = reading_.options().marked_rows_are_data;
-    const bool has_shape = told != false && !is_comment(trimmed(line)) && dialect_.split(line, row) &&
+    const bool has_shape = told != false && !is_comment(trimmed(line)) &&
+                           trimmed(line) != commented_header_ && dialect_.split(line, row) &&
                            (row.columns == dialect_.columns || row.fields.size() == dialect_.width) &&
                            !known_ends(row);
     const bool in_other_column = dialect_.ends.source != 0 && dialect_.ends.target != 0;
@@ -150,11 +161,11 @@ class TableParser {
     }
     if (row.fields.size() != dialect_.width && !dialect_.is_table && !Dialect::has_attribute(row)) {
       throw BadLine{
-          line,
-          fmt::format(
-              "has {} fields where the first row has {}; give --input-format adjacency if rows list many "
-              "targets, --columns 1,2 if the rest are attributes, or --skip N if the first is no edge",
-              row.fields.size(), dialect_.width)};
+          line, fmt::format(
+                    "has {} fields where the first row has {}; give --input-format adjacency or metis if "
+                    "rows list many "
+                    "targets, --columns 1,2 if the rest are attributes, or --skip N if the first is no edge",
+                    row.fields.size(), dialect_.width)};
     }
     if (dialect_.numeric && !dialect_.is_settled && reading_.options().format.empty())
       refuse_listed_numbers(line, row.fields[dialect_.ends.target]);
@@ -196,6 +207,7 @@ class TableParser {
 
   Reading& reading_;
   Dialect dialect_;
+  std::string commented_header_;
   std::vector<std::string> marked_at_top_;
   PerThread<Worker> workers_;
 };

@@ -18,7 +18,8 @@ constexpr std::size_t kConvincingRows = 8;
 constexpr std::size_t kMostNamedColumns = 256;
 
 // The first that a header has is taken. A crawler's export has a Destination, and a Target that is HTML's.
-constexpr std::array<std::string_view, 5> kSourceNames = {"source", "src", "from", "origin", "citing"};
+constexpr std::array<std::string_view, 6> kSourceNames = {"source", "src",    "from",
+                                                          "origin", "citing", "referring"};
 constexpr std::array<std::string_view, 7> kTargetNames = {"destination", "target", "dest", "dst",
                                                           "tgt",         "to",     "cited"};
 
@@ -144,7 +145,14 @@ class TopRows {
       return is_word(row[ends.source]) && is_word(row[ends.target]);
     };
     const std::size_t first = std::ranges::find_if(rows_, has_words) - rows_.begin();
-    if (first >= text_rows) return std::nullopt;
+    if (first >= text_rows) {
+      if (skipped || !is_word(rows_[0][ends.source]) ||
+          rows_[0].fields.size() <= rows_[text_rows].fields.size())
+        return std::nullopt;
+      throw BadLine{lines_[0],
+                    "is unlike the rows below it; give --skip N to drop the first N lines, or --skip 0 if it "
+                    "is an edge"};
+    }
     if (any_other_row(first, [&](const Row& row) { return row[ends.source] == rows_[first][ends.target]; }))
       return std::nullopt;
     if (rows_.size() - text_rows >= kConvincingRows && first + 1 == text_rows)
@@ -153,6 +161,17 @@ class TopRows {
     throw BadLine{
         lines_[first],
         "may be a header or an edge; give --skip N to drop the first N lines, or --skip 0 if it is an edge"};
+  }
+
+  void refuse_half_named() const {
+    const std::vector<std::string> names = names_in(rows_[0]);
+    const std::optional<std::size_t> column =
+        find_column(names, std::array<std::string_view, 3>{"source", "target", "destination"});
+    if (!column || *column < 2 || rows_.size() < 2 ||
+        any_other_row(0, [&](const Row& other) { return other[*column] == rows_[0][*column]; }))
+      return;
+    throw BadLine{lines_[0],
+                  "names only one end of the edges; give --columns A,B, or --skip 0 if it is an edge"};
   }
 
   // "user,friend,since" above "ann,bob,2019".
@@ -207,7 +226,7 @@ class TopRows {
 
 std::string column_name(std::string_view field) {
   std::string name = letters_of(field);
-  for (const std::string_view noun : {"id", "node", "vertex", "page", "url", "name"}) {
+  for (const std::string_view noun : {"id", "url", "name", "node", "vertex", "page"}) {
     if (name.ends_with(noun)) name.resize(name.size() - noun.size());
   }
   return name;
@@ -237,6 +256,24 @@ std::optional<Ends> given_ends(std::span<const std::string> columns, const Row& 
   return source && target ? std::optional(Ends{*source, *target}) : std::nullopt;
 }
 
+std::optional<Ends> commented_ends(std::string_view comment, std::string_view first_line, Separator separator,
+                                   std::span<const std::string> columns) {
+  Row first;
+  Row names;
+  first.split(first_line, separator);
+  if (given_ends(columns) || (columns.empty() ? known_ends(first) : given_ends(columns, first)))
+    return std::nullopt;
+  for (const Separator between : {separator, Separator::kAny}) {
+    names.split(trimmed(comment.substr(std::min(comment.size(), comment.find_first_not_of("#%")))), between);
+    if (names.columns != first.columns) continue;
+    if (!columns.empty()) return given_ends(columns, names);
+    // "from here to there" is prose.
+    const std::optional<Ends> ends = known_ends(names);
+    return ends && names[ends->target] == "to" && !holds_any(comment, "\t,;|") ? std::nullopt : ends;
+  }
+  return std::nullopt;
+}
+
 bool has_named_header(std::span<const Row> rows, std::span<const std::string> columns) {
   const bool by_name = !columns.empty() && !given_ends(columns);
   return std::ranges::any_of(rows.first(std::min(rows.size(), kMostTitleRows + 1)), [&](const Row& row) {
@@ -254,6 +291,7 @@ std::optional<Header> find_header(std::span<const std::string_view> sample, Sepa
       return Header{index, numbered.value_or(header->ends), true};
   }
   if (skip == 0U) return std::nullopt;
+  if (!numbered) rows.refuse_half_named();
   const std::optional<Header> header = rows.word_above_attribute(numbered.value_or(Ends{}));
   return header ? header : rows.words_above_numbers(numbered.value_or(Ends{}), skip);
 }

@@ -35,6 +35,11 @@ std::optional<Ends> given_ends(std::span<const std::string> columns, const Row& 
 std::optional<Header> find_header(std::span<const std::string_view> sample, Separator separator,
                                   std::span<const std::string> columns, std::optional<std::uint64_t> skip);
 
+// Where a header that is written as a comment puts them, as in "# id,source,target", unless the first line is
+// one.
+std::optional<Ends> commented_ends(std::string_view comment, std::string_view first_line, Separator separator,
+                                   std::span<const std::string> columns);
+
 // Whether one of the first rows names both ends.
 bool has_named_header(std::span<const Row> rows, std::span<const std::string> columns);
 

@@ -1,21 +1,16 @@
 #include "io/table/lookalikes.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <set>
 #include <vector>
 
 #include "graph/numbering.h"
-#include "pr_gpu/error.h"
+#include "io/table/late_checks.h"
 #include "support/text.h"
 
 namespace pr_gpu {
 namespace {
-
-// With fewer rows, one such sign may be a coincidence.
-constexpr std::size_t kBeyondChance = 20;
 
 constexpr std::array<std::string_view, 10> kConnectors = {
     "->", "-->", "=>", "\xE2\x86\x92", "--", "<-", "<->", "-", "|", ":"};
@@ -61,7 +56,16 @@ class Rows {
       const std::string_view target = row[dialect_.ends.target];
       if (row.fields.size() <= 2) continue;
       if (is_connector(target) && !sources_.contains(target)) {
-        throw BadLine{line, "has " + excerpt(target) + " where its target should be; give --columns 1,3"};
+        const bool lists = std::ranges::any_of(rows_, [](const SampleRow& other) {
+          return other.row.fields.size() > 3 && !parse_number<double>(other.row[3]);
+        });
+        const std::string_view also = target == "<-" ? " and --reverse"
+                                      : target == "--" || target == "-" || target == "<->"
+                                          ? " and --undirected"
+                                          : "";
+        throw BadLine{line, "has " + excerpt(target) + " where its target should be; give " +
+                                (lists || target == ":" ? "--input-format adjacency" : "--columns 1,3") +
+                                std::string(also)};
       }
       if (sources_.size() == 1 && is_connector(row[0]))
         throw BadLine{line, "starts with a border; give --columns 2,4 or the like"};
@@ -80,18 +84,129 @@ class Rows {
         throw BadLine{line, std::string(kListProblem)};
       }
     }
-    // A crawl's lists may lead to pages that have no row yet.
-    const auto lists_urls = [&](const SampleRow& sample) {
-      return sample.row[dialect_.ends.target].find(",http") != std::string_view::npos;
+    // Lists mostly lead to nodes whose rows come later, or that have none.
+    if (rows_.size() < 2 || !has_unique_sources()) return;
+    const auto is_cut = [&](std::string_view label) {
+      const std::size_t cut = label.find_first_of(",|");
+      return cut < label.size() - 1 &&
+             (!holds_any(label.substr(cut + 1, 1), " _") || sources_.contains(label.substr(0, cut)));
     };
-    if (dialect_.separator != Separator::kComma && sources_.size() == rows_.size() &&
-        2 * count(lists_urls) > rows_.size()) {
-      throw BadLine{std::ranges::find_if(rows_, lists_urls)->line, std::string(kListProblem)};
+    const auto has_list = [&](const SampleRow& sample) {
+      const Field& target = sample.row.fields[dialect_.ends.target];
+      const std::string_view text = target.quoted ? target.inside_quotes() : target.raw;
+      return is_cut(text) || (text.starts_with('[') && text.ends_with(']'));
+    };
+    if (4 * count(has_list) >= rows_.size() &&
+        20 * std::ranges::count_if(sources_, is_cut) < std::ssize(rows_)) {
+      throw BadLine{std::ranges::find_if(rows_, has_list)->line, std::string(kListProblem)};
     }
   }
 
+  // "1:2,3" and "New York: Boston".
+  void refuse_colons() const {
+    std::set<std::string_view> heads;
+    for (const auto& [line, row] : rows_) {
+      if (std::ranges::count(line, ':') != 1 || !heads.insert(trimmed(line.substr(0, line.find(':')))).second)
+        return;
+    }
+    const auto leads_to_head = [&](const SampleRow& sample) {
+      const std::string_view list = trimmed(sample.line.substr(sample.line.find(':') + 1));
+      const std::string_view first = list.substr(0, list.find_first_of(",;"));
+      return heads.contains(first) || heads.contains(first.substr(0, first.find(' '))) ||
+             (all_digits(first) && all_digits(*heads.begin()));
+    };
+    if (rows_.size() > 1 && 2 * count(leads_to_head) >= rows_.size()) {
+      throw BadLine{rows_[0].line,
+                    "has a colon after its source; give --input-format adjacency, or --input-format edges if "
+                    "it is part of a label"};
+    }
+  }
+
+  // A spreadsheet pads ragged rows with empty cells.
+  void refuse_padded_lists() const {
+    const auto has_third = [](const SampleRow& sample) { return sample.row.fields.size() > 2; };
+    const auto has_third_node = [&](const SampleRow& sample) {
+      const std::string_view third = sample.row[2];
+      return sources_.contains(third) || targets_.contains(third) ||
+             (rows_.size() >= kBeyondChance &&
+              (dialect_.numeric ? all_digits(third) : !third.empty() && !parse_number<double>(third)));
+    };
+    if (!has_unique_sources() || count(has_third) == rows_.size() ||
+        2 * count(has_third_node) <= count(has_third))
+      return;
+    throw BadLine{std::ranges::find_if(rows_, has_third_node)->line,
+                  "has more targets than other rows; give --input-format adjacency, or --columns 1,2 if the "
+                  "rest are attributes"};
+  }
+
+  void refuse_dense_matrix() const {
+    const std::size_t width = dialect_.columns;
+    if (width < 3 || (width < kBeyondChance && rows_.size() != width && rows_.size() + 1 != width)) return;
+    std::size_t zeros = 0;
+    for (const auto& [line, row] : rows_) {
+      if (row.fields.size() != width) return;
+      for (std::size_t column = 0; column < width; ++column) {
+        const std::optional<double> cell = parse_number<double>(row[column]);
+        if (!cell && column > 0) return;
+        zeros += cell == 0.0 ? 1 : 0;
+      }
+    }
+    const bool few_targets = std::ranges::any_of(
+        targets_, [](std::string_view cell) { return parse_number<double>(cell) == 0.0; });
+    if (few_targets && 3 * zeros >= rows_.size() * (width - 1) + 3) {
+      throw BadLine{rows_[0].line,
+                    "looks like a row of a dense matrix; save that as Matrix Market or an edge list, or give "
+                    "--columns 1,2 if it is an edge"};
+    }
+  }
+
+  // What pandas writes for unnamed columns, and for whole numbers in a column with a gap.
+  void refuse_data_frame_slips(bool first_is_in_doubt) const {
+    const auto has_number = [](const SampleRow& sample) {
+      return all_digits(sample.row[0]) || all_digits(sample.row[1]);
+    };
+    if (first_is_in_doubt && rows_.size() > 2 && rows_[0].row[0] == "0" && rows_[0].row[1] == "1" &&
+        count(has_number) == 1) {
+      throw BadLine{rows_[0].line, "may number the columns; give --skip 1, or --skip 0 if it is an edge"};
+    }
+    const auto is_padded = [](std::string_view label) {
+      return label.ends_with(".0") && all_digits(label.substr(0, label.size() - 2));
+    };
+    const auto differ = [&](const auto& padded, const auto& whole) {
+      return std::ranges::all_of(padded, is_padded) && std::ranges::all_of(whole, all_digits);
+    };
+    if (differ(sources_, targets_) || differ(targets_, sources_)) {
+      throw BadLine{rows_[0].line,
+                    "has .0 after the numbers of one column only, so that 1.0 and 1 would be two nodes; save "
+                    "both as integers, or give --columns if they are"};
+    }
+  }
+
+  void refuse_html_targets() const {
+    if (std::ranges::none_of(std::array{"_blank", "_self", "_top"},
+                             [&](const char* value) { return targets_.contains(value); }))
+      return;
+    throw BadLine{
+        rows_[0].line,
+        "has HTML's target attribute where its target should be; name the links' columns with --columns A,B"};
+  }
+
+  bool has_unique_sources() const { return sources_.size() == rows_.size(); }
+
   // "A 0.25 B,C" and "ann knows bob".
   void refuse_middle_column() const {
+    const std::string problem =
+        "has its links in column 3; give --columns 1,3, with --input-format adjacency if they are lists, or "
+        "else --columns 1,2";
+    // Two numbers with a comma between them may be a fraction, unless a rank or a degree stands before them.
+    const auto has_list = [&](const SampleRow& sample) {
+      const std::size_t nodes =
+          sample.row.fields.size() < 3 ? 0 : nodes_listed(sample.row.fields[2], all_digits(sample.row[0]));
+      return nodes > 2 || (nodes == 2 && (targets_.size() == 1 || sample.row[1] == "2") &&
+                           !sample.row[2].starts_with("0,") && rows_.size() > 2);
+    };
+    if (has_unique_sources() && count(has_list) > 0)
+      throw BadLine{std::ranges::find_if(rows_, has_list)->line, problem};
     if (std::ranges::any_of(targets_, [&](std::string_view target) { return sources_.contains(target); }))
       return;
     const auto links = [&](const SampleRow& sample) {
@@ -103,9 +218,7 @@ class Rows {
              (is_fraction && !parse_number<double>(row[2]));
     };
     if (2 * count(links) < rows_.size()) return;
-    throw BadLine{std::ranges::find_if(rows_, links)->line,
-                  "has its links in column 3; give --columns 1,3, with --input-format adjacency if they are "
-                  "lists, or else --columns 1,2"};
+    throw BadLine{std::ranges::find_if(rows_, links)->line, problem};
   }
 
   bool numbers_its_rows() const {
@@ -149,70 +262,6 @@ class Rows {
   std::set<std::string_view> targets_;
 };
 
-// The edges of one file, once all are numbered.
-template <class Visit>
-void for_each_edge(const Collected& collected, const Reading& reading, Visit visit) {
-  for (std::size_t run = 0; run < collected.places.size(); ++run) {
-    const Place place = collected.places[run];
-    if (place.input == reading.place().input && place.member == reading.place().member)
-      std::ranges::for_each(collected.graph.edges.runs[run], visit);
-  }
-}
-
-void refuse_row_numbers(const Collected& collected, const Reading& reading, const std::string& first_row) {
-  std::vector<bool> is_source(collected.graph.edges.nodes);
-  bool repeats = false;
-  for_each_edge(collected, reading, [&](Edge edge) {
-    repeats = repeats || is_source[edge.source];
-    is_source[edge.source] = true;
-  });
-  for_each_edge(collected, reading, [&](Edge edge) { repeats = repeats || is_source[edge.target]; });
-  if (repeats) return;
-  throw Error(
-      fmt::format("{}: the first column, as in {}, only numbers the rows; give --columns 2,3, or --columns "
-                  "1,2 if it holds the sources",
-                  reading.report.name, excerpt(first_row)));
-}
-
-void refuse_count_line(const Collected& collected, const Reading& reading, const std::string& line) {
-  Row row;
-  row.split(line, Separator::kAny);
-  const auto number = [&](std::size_t column) {
-    return parse_number<std::uint64_t>(row[column]).value_or(UINT64_MAX);
-  };
-  const std::uint64_t rows = reading.edges() - 1;
-  const std::uint64_t all_nodes = collected.graph.edges.nodes;
-  const std::uint64_t skip = reading.preamble.lines + 1;
-  const auto refuse = [&](std::uint64_t lines) {
-    throw Error(
-        fmt::format("{}:{}: {} may count the nodes and edges; give --skip {}, or --skip 0 if it is an edge",
-                    reading.report.name, skip, excerpt(line), lines));
-  };
-  // A matrix's size, without the banner above it.
-  if (row.fields.size() == 3 && number(0) == number(1) && number(2) == rows && rows >= 3) refuse(skip);
-  const bool names_follow = number(0) > 0 && number(0) < rows && number(0) + number(1) == rows &&
-                            number(0) < all_nodes / 2 + 2 && all_nodes <= 2 * number(0) + 2;
-  if (number(1) != rows && !names_follow && (number(0) > all_nodes || number(0) + 2 < all_nodes)) return;
-
-  std::array<std::uint64_t, 2> uses{};
-  const std::array nodes = {find_node(collected.graph.labels, row[0]),
-                            find_node(collected.graph.labels, row[1])};
-  for (const std::span<Edge> run : collected.graph.edges.runs) {
-    for (const Edge edge : run) {
-      for (std::size_t i = 0; i < 2; ++i)
-        uses[i] += edge.source == nodes[i] || edge.target == nodes[i] ? 1 : 0;
-    }
-  }
-  const bool second_is_no_node = uses[1] == 1;
-  const bool counts_nodes =
-      number(0) == all_nodes - (uses[0] == 1 ? 1 : 0) - (second_is_no_node && nodes[0] != nodes[1] ? 1 : 0);
-  const bool counts_rows = number(1) == rows;
-  const int signs = (counts_nodes ? 1 : 0) + (counts_rows ? 1 : 0) + (second_is_no_node ? 1 : 0) +
-                    (rows >= kBeyondChance ? 1 : 0);
-  if (signs >= 3 && rows >= 3) refuse(skip);
-  if (names_follow && second_is_no_node && rows >= kBeyondChance) refuse(skip + number(0));
-}
-
 }  // namespace
 
 void refuse_lookalikes(std::span<const std::string_view> sample, const Dialect& dialect, Reading& reading) {
@@ -221,12 +270,22 @@ void refuse_lookalikes(std::span<const std::string_view> sample, const Dialect& 
   const SampleRow& first = rows.all()[0];
   const ReadOptions& options = reading.options();
   bool may_be_numbered = false;
-  if (!dialect.is_settled && options.format.empty()) {
+  const bool may_hold_lists = !dialect.is_settled && options.format.empty();
+  if (options.columns.empty()) {
+    if (dialect.is_settled) rows.refuse_html_targets();
+    rows.refuse_data_frame_slips(!options.skip && dialect.headings.empty());
+  }
+  if (may_hold_lists) {
     rows.refuse_drawings();
+    rows.refuse_colons();
     rows.refuse_lists();
   }
   if (!dialect.is_settled) {
-    if (dialect.headings.empty()) rows.refuse_middle_column();
+    rows.refuse_dense_matrix();
+    if (dialect.headings.empty()) {
+      rows.refuse_middle_column();
+      rows.refuse_padded_lists();
+    }
     if (rows.numbers_its_rows()) {
       Row top;
       top.split(without_mark(dialect.headings.empty() ? sample[0] : dialect.headings.back()),
@@ -243,8 +302,10 @@ void refuse_lookalikes(std::span<const std::string_view> sample, const Dialect& 
   const bool may_count = !options.skip && dialect.headings.empty() && first.line.data() == sample[0].data() &&
                          dialect.ends.source + dialect.ends.target == 1 && first.row.fields.size() <= 3 &&
                          std::ranges::all_of(first.row.fields, all_digits, &Field::raw);
+  const bool may_list = may_hold_lists && !dialect.numeric && rows.has_unique_sources();
   reading.check = [=, &reading, line = std::string(trimmed(first.line))](const Collected& collected) {
     if (may_be_numbered) refuse_row_numbers(collected, reading, line);
+    if (may_list) refuse_listed_nodes(collected, reading);
     if (may_count) refuse_count_line(collected, reading, line);
   };
 }
