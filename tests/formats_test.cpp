@@ -176,6 +176,7 @@ TEST_F(Formats, ANodeListAddsNodesAndNames) {
              {"1\tcom.a\t7\n2\tcom.b\t7\n3\tcom.a\t1\n", "com.a~(1)>com.b com.a~(3)"},
              {"1 New York\n2 Washington, D.C.\n", "New~York>Washington,~D.C."},
              {"Label,Id,Size\n\"a, b\",1,5\nc,2,5\n", "a,~b>c"},
+             {"My nodes\nid,label\n1,a\n2,\"b\"\n", "a>b"},
              {"index,name\n1,a\n2,b\n", "a>b"},
              {"com.a\t1\ncom.b\t2\n", "com.a>com.b"},
              {"id,size\n1,5\n3,5\n", "1>2 3"},
@@ -183,6 +184,8 @@ TEST_F(Formats, ANodeListAddsNodesAndNames) {
     options.node_files = {write("nodes.txt", list)};
     EXPECT_EQ(edges_of("1 2\n"), drawn(picture)) << list;
   }
+  options.node_files = {write("nodes.txt", "1,a\n2,b\nTotal,2\n")};
+  expect_refusals({{"1 2\n", "nodes.txt:3:"}});
   options.node_files = {write("nodes.txt", "1\ta\n2\tb\n")};
   EXPECT_EQ(input_of("1 2\n").files[0].first_target, "b");
   expect_refusals({{"a b\n", "if the edges use names"}});

@@ -58,7 +58,7 @@ bool note_declaration(std::string_view line, Preamble& preamble, SerialBatches& 
   if (row[0] == kOwn && (row[1] == "edges" || row[1] == "csv" || row[1] == "adjacency") &&
       row.fields.size() == 2) {
     preamble.written_as = row[1];
-  } else if (line.starts_with('%') && words[0] == "matrixmarket") {
+  } else if (line.starts_with('%') && words[0].starts_with("matrixmarket")) {
     preamble.matrix = words;
   } else if (konect) {
     preamble.konect = words;

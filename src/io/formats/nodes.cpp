@@ -19,8 +19,14 @@ struct NodeStyle {
   Separator separator = Separator::kTab;
   std::size_t id_column = 0;
   std::optional<std::size_t> name_column;
-  std::string heading;
+  std::vector<std::string> headings;  // any title rows, then the header
   bool numeric = false;
+
+  LineRules rules() const {
+    return {kLongestLine, separator == Separator::kComma || separator == Separator::kSemicolon
+                              ? static_cast<char>(separator)
+                              : '\0'};
+  }
 };
 
 template <class Names>
@@ -36,57 +42,78 @@ std::optional<std::size_t> find_column(const Row& header, const Names& names,
   return std::nullopt;
 }
 
-NodeStyle find_style(std::span<const std::string_view> lines) {
-  NodeStyle style;
-  if (lines.empty()) return style;
-  Row row;
-  const auto is_id = [&](std::string_view line, Separator separator, std::size_t column) {
-    row.split(without_mark(line), separator);
-    return column < row.fields.size() && all_digits(row.fields[column].unquoted());
-  };
-  // Blanks, commas and the like may be part of a label, unless they cut every row or follow numbers.
-  for (const Separator separator :
-       {Separator::kBlanks, Separator::kComma, Separator::kSemicolon, Separator::kBar, Separator::kTab}) {
-    const auto is_cut = [&](std::string_view line) {
-      return row.split(trimmed(line), separator), row.columns > 1;
-    };
-    const bool follows_numbers =
-        std::ranges::all_of(lines.subspan(lines.size() > 1 ? 1 : 0),
-                            [&](std::string_view line) { return is_id(line, separator, 0); });
-    const bool may_cut_words =
-        separator != Separator::kBlanks &&
-        !std::ranges::all_of(lines, [&](std::string_view line) { return is_id(line, style.separator, 0); });
-    if (follows_numbers || separator == Separator::kTab ? std::ranges::any_of(lines, is_cut)
-                                                        : may_cut_words && std::ranges::all_of(lines, is_cut))
-      style.separator = separator;
-  }
+using Lines = std::span<const std::string_view>;
 
-  Row header;
-  header.split(without_mark(lines[0]), style.separator);
-  const bool has_numbers = std::ranges::any_of(header.fields, all_digits, &Field::raw);
-  const std::optional<std::size_t> named = has_numbers ? std::nullopt : find_column(header, kIdHeadings);
+Row cut(std::string_view line, Separator separator) {
+  Row row;
+  row.split(without_mark(line), separator);
+  return row;
+}
+
+bool is_number(const Row& row, std::size_t column) {
+  return column < row.fields.size() && all_digits(row.fields[column].unquoted());
+}
+
+// Blanks, commas and the like may be part of a label, unless they cut every row or follow a number in most.
+Separator find_separator(Lines lines) {
+  using enum Separator;
+  for (const Separator separator : {kTab, kBar, kSemicolon, kComma, kBlanks}) {
+    const auto follows_number = [&](std::string_view line) {
+      const Row row = cut(line, separator);
+      return row.columns > 1 && is_number(row, 0);
+    };
+    if (3 * std::ranges::count_if(lines, follows_number) >= std::ssize(lines)) return separator;
+  }
+  for (const Separator separator : {kTab, kBar, kSemicolon, kComma}) {
+    const auto is_cut = [&](std::string_view line) { return cut(trimmed(line), separator).columns > 1; };
+    if (separator == kTab ? std::ranges::any_of(lines, is_cut) : std::ranges::all_of(lines, is_cut))
+      return separator;
+  }
+  return kTab;
+}
+
+NodeStyle find_style(Source& source) {
+  constexpr std::size_t kMostHeadings = 9;
+  NodeStyle style;
+  style.separator = find_separator(Sample(source, {}).rows);
+  const Sample sample(source, style.rules());
+  std::vector<Row> rows;
+  for (const std::string_view line : sample.rows) rows.push_back(cut(line, style.separator));
+  if (rows.empty()) return style;
+
+  std::size_t headings = 0;
+  for (std::size_t i = 0; i < std::min(rows.size(), kMostHeadings) &&
+                          std::ranges::none_of(rows[i].fields, all_digits, &Field::raw);
+       ++i) {
+    const std::optional<std::size_t> named = find_column(rows[i], kIdHeadings);
+    const bool above_ids = i + 1 < rows.size() && is_number(rows[i + 1], named.value_or(0)) &&
+                           (named || rows[i + 1].columns > 1);
+    if (!above_ids && !(named && i == 0)) continue;
+    headings = i + 1;
+    style.id_column = named.value_or(0);
+  }
+  for (std::size_t i = 0; i < headings; ++i) style.headings.emplace_back(trimmed(sample.rows[i]));
   // Web Data Commons puts a name first, and the number of its row after it.
-  std::optional<std::uint64_t> next = parse_number<std::uint64_t>(header[1]);
-  const auto counts_on = [&](std::string_view line) {
-    return !is_id(line, style.separator, 0) && parse_number<std::uint64_t>(row[1]) == (*next)++;
+  std::optional<std::uint64_t> next = parse_number<std::uint64_t>(rows[0][1]);
+  const auto counts_on = [&](const Row& row) {
+    return !is_number(row, 0) && parse_number<std::uint64_t>(row[1]) == (*next)++;
   };
-  const bool id_is_second = next && lines.size() > 1 && std::ranges::all_of(lines, counts_on);
-  style.id_column = named.value_or(id_is_second ? 1 : 0);
-  const auto has_id = [&](std::string_view line) { return is_id(line, style.separator, style.id_column); };
-  style.numeric = std::ranges::all_of(lines.subspan(1), has_id) && (lines.size() > 1 || has_id(lines[0]));
-  if (named || (style.numeric && !has_id(lines[0]))) style.heading = trimmed(lines[0]);
+  if (next && rows.size() > 1 && std::ranges::all_of(rows, counts_on)) style.id_column = 1;
+
+  const std::size_t ids =
+      std::ranges::count_if(rows, [&](const Row& row) { return is_number(row, style.id_column); });
+  style.numeric = 2 * ids > rows.size() - headings;
   if (style.numeric)
     style.name_column =
-        style.heading.empty() ? 1 - style.id_column : find_column(header, kNameHeadings, style.id_column);
+        headings == 0 ? 1 - style.id_column : find_column(rows[headings - 1], kNameHeadings, style.id_column);
   return style;
 }
 
 }  // namespace
 
 void read_nodes(Source& source, Reading& reading) {
-  const NodeStyle style = find_style(Sample(source, {}).rows);
-  const bool is_csv = style.separator == Separator::kComma || style.separator == Separator::kSemicolon;
-  const LineRules rules{kLongestLine, is_csv ? static_cast<char>(style.separator) : '\0'};
+  const NodeStyle style = find_style(source);
+  const LineRules rules = style.rules();
   const bool marks_are_labels = reading.options().marked_rows_are_data.value_or(!style.numeric);
   PerThread<NodeBatch> batches;
   std::atomic<std::uint64_t> nodes = 0;
@@ -97,15 +124,17 @@ void read_nodes(Source& source, Reading& reading) {
     for (std::string_view text = chunk.text; !text.empty();) {
       const std::string_view line = rules.take(text);
       const std::string_view content = trimmed(line);
-      if (is_blank_row(content) || content == style.heading ||
+      if (is_blank_row(content) || std::ranges::count(style.headings, content) > 0 ||
           (marks_are_labels ? is_comment(content) : is_marked(content)))
         continue;
       refuse_binary(line);
       row.split(without_mark(line), style.separator);
       if (row[style.id_column].empty() || row[style.id_column] == "\"\"" ||
-          (is_csv && std::ranges::any_of(row.fields, &Field::open_quote))) {
+          (rules.separator != 0 && std::ranges::any_of(row.fields, &Field::open_quote))) {
         throw BadLine{line, "has no node, or a quote that it does not close; correct it"};
       }
+      if (style.numeric && style.separator != Separator::kTab && !is_number(row, style.id_column))
+        throw BadLine{line, "has no numeric id as the other rows do; correct it, or put # before it"};
       std::string name;
       if (const std::size_t column = style.name_column.value_or(SIZE_MAX); column < row.fields.size()) {
         const Field& field = row.fields[column];
@@ -122,7 +151,7 @@ void read_nodes(Source& source, Reading& reading) {
     return count_line_ends(chunk.text);
   });
   reading.note(nodes, "node", has_names ? " with names" : "");
-  if (!style.heading.empty()) reading.report.notes.emplace_back("with a header");
+  if (!style.headings.empty()) reading.report.notes.emplace_back("with a header");
 }
 
 }  // namespace pr_gpu

@@ -167,7 +167,7 @@ class TopRows {
     const std::vector<std::string> names = names_in(rows_[0]);
     const std::optional<std::size_t> column =
         find_column(names, std::array<std::string_view, 3>{"source", "target", "destination"});
-    if (!column || *column < 2 || rows_.size() < 2 ||
+    if (!column || (*column < 2 && std::ranges::count(names, "weight") == 0) || rows_.size() < 2 ||
         any_other_row(0, [&](const Row& other) { return other[*column] == rows_[0][*column]; }))
       return;
     throw BadLine{lines_[0],
