@@ -192,6 +192,13 @@ TEST_F(Tables, TinyGraphsDoNotLookLikeCountsOrRowNumbersByChance) {
                  {"p q 1 2\nq p 3 4\n", "p=q"}});
 }
 
+TEST_F(Tables, AHeaderSettlesTheSeparatorWhateverTheLabelsHold) {
+  EXPECT_EQ(edges_of("source,target\n1 2 a,b\n1 2 a,c\n"), drawn("1~2~a>b 1~2~a>c"));
+  EXPECT_EQ(edges_of("from\tto\n1 2 a\tb\n1 2 a\tc\n"), drawn("1~2~a>b 1~2~a>c"));
+  EXPECT_EQ(edges_of("from;to\na [1];b\na [1];c\n"), drawn("a~[1]>b a~[1]>c"));
+  EXPECT_EQ(edges_of("from,to\n\"a\nb\nc d\n\",e\n"), (Edges{{"a\nb\nc d\n", "e"}}));
+}
+
 TEST_F(Tables, EachFlagSettlesItsDoubt) {
   options.skip = 0;
   expect_graphs({{"3 4\n1 2\n2 3\n3 1\n1 3\n", "3>4 1>2 2>3 1=3"}, {"left right\n1 2\n", "left>right 1>2"}});

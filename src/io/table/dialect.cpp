@@ -45,8 +45,17 @@ struct Evidence {
     for (std::size_t i = 0; i < sample.size(); ++i) rows[i].split(without_mark(sample[i]), separator);
     const bool header = has_named_header(rows, options.columns);
     const bool first_is_an_end = !header && options.columns.empty();
+    const bool is_declared = header && separator != Separator::kBlanks;
+    const auto spans_lines = [](const Row& row) {
+      return std::ranges::any_of(row.fields, &Field::open_quote);
+    };
+    if (is_declared && std::ranges::any_of(rows, spans_lines)) {
+      cut = borne_out = rows.size();
+      return;
+    }
     std::erase_if(rows, [&](const Row& row) {
-      return row.fields.size() < 2 || (first_is_an_end && row[0].empty()) || is_miscut(row, separator);
+      return row.fields.size() < 2 || (first_is_an_end && row[0].empty()) ||
+             (!is_declared && is_miscut(row, separator));
     });
     for (const Row& row : rows) sources.insert(row.fields[0].raw);
     cut = rows.size();
