@@ -148,9 +148,7 @@ void start_correction(const Vectors vectors, const DeviceArray<NodeId>& out_degr
 class GpuCorrector final : public Corrector {
  public:
   GpuCorrector(const Layout& layout, State& state, unsigned history, const Stream& stream)
-      : Corrector({layout.ordering, layout.size.edges,
-                   layout.local.tile_starts[layout.ordering.core_tiles()].edges,
-                   layout.remote.tile_starts[layout.ordering.core_tiles()].edges, Tuning::kLocalRounds}),
+      : Corrector({layout.ordering, layout.size.edges, layout.core_edges, Tuning::kLocalRounds}),
         layout_(layout),
         ordering_(layout.ordering),
         state_(state),

@@ -128,7 +128,7 @@ class Slicer {
   SliceCounts end_{};
 };
 
-void find_local_edges(const RowParts& parts, TileRange tiles, const Layout& layout, unsigned* local_edges,
+void find_local_edges(const RowParts& parts, TileRange tiles, Layout& layout, unsigned* local_edges,
                       const Stream& stream) {
   const TileGrid grid = layout.ordering.grid;
   const EdgeIndex edges = layout.size.edges;
@@ -148,6 +148,12 @@ void find_local_edges(const RowParts& parts, TileRange tiles, const Layout& layo
   for_each_index(stream, rows, [=] __device__(std::uint64_t i) {
     if (!keeps_local_edges(local_edges[i / grid.tile_rows], grid, edges)) parts.local[i] = {};
   });
+  std::vector<unsigned> counts(tiles.end - tiles.begin);
+  stream.download(counts.data(), local_edges, counts.size());
+  for (std::uint32_t tile = tiles.begin; tile < std::min(tiles.end, layout.ordering.core_tiles()); ++tile) {
+    if (const unsigned count = counts[tile - tiles.begin]; keeps_local_edges(count, grid, edges))
+      layout.core_edges.local += count;
+  }
 }
 
 Buffer<EdgeIndex> first_edges_of_tiles(const DeviceCsc& graph, const TileGrid grid, const Stream& stream) {
@@ -180,10 +186,12 @@ TilePolicy tile_policy() {
 
 Layout lay_out(DeviceCsc graph, Ordering ordering, EdgeIndex piece, const Stream& stream) {
   const TileGrid grid = ordering.grid;
-  Layout layout{graph.size, std::move(ordering),         {},
-                {},         std::move(graph.out_degree), DeviceArray<std::uint8_t>(grid.nodes),
-                {}};
+  Layout layout{.size = graph.size,
+                .ordering = std::move(ordering),
+                .out_degree = std::move(graph.out_degree),
+                .self_loop = DeviceArray<std::uint8_t>(grid.nodes)};
   const Buffer<EdgeIndex> first_edges = first_edges_of_tiles(graph, grid, stream);
+  layout.core_edges.all = first_edges[layout.ordering.core_tiles()];
   const std::uint32_t most_tiles = kPieceRows / grid.tile_rows;
   const std::size_t most_rows = std::min(grid.nodes, kPieceRows);
   const DeviceArray<LocalRange> ranges(most_rows);

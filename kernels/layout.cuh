@@ -20,11 +20,12 @@ struct SlicedEdges {
 struct Layout {
   GraphSize size;
   Ordering ordering;
-  SlicedEdges local;
-  SlicedEdges remote;
+  CoreEdges core_edges{};
+  SlicedEdges local{};
+  SlicedEdges remote{};
   DeviceArray<NodeId> out_degree;
   DeviceArray<std::uint8_t> self_loop;
-  std::vector<DeviceArray<NodeId>> storage;  // what the slices point into
+  std::vector<DeviceArray<NodeId>> storage{};  // what the slices point into
 };
 
 // The tiles that suit the current card.

@@ -81,12 +81,11 @@ struct SweepWork {
   EdgeIndex closing_visits;
   double core_share;  // of the work of a power step
 
-  SweepWork(const Ordering& ordering, EdgeIndex edges, EdgeIndex core_local, EdgeIndex core_remote,
-            unsigned most_rounds)
-      : local_rounds(core_local > core_remote ? most_rounds : 1),
-        sweep_visits(core_remote + local_rounds * core_local),
-        closing_visits(edges - core_local - core_remote),
-        core_share(static_cast<double>(core_local + core_remote + 4 * EdgeIndex{ordering.core_rows()}) /
+  SweepWork(const Ordering& ordering, EdgeIndex edges, const CoreEdges& core, unsigned most_rounds)
+      : local_rounds(2 * core.local > core.all ? most_rounds : 1),
+        sweep_visits(core.all + (local_rounds - 1) * core.local),
+        closing_visits(edges - core.all),
+        core_share(static_cast<double>(core.all + 4 * EdgeIndex{ordering.core_rows()}) /
                    static_cast<double>(edges + 4 * EdgeIndex{ordering.grid.nodes})) {}
 };
 

@@ -32,6 +32,12 @@ struct Ordering {
   Buffer<double> by_node(std::span<const double> by_row) const;
 };
 
+// Those into the core's tiles.
+struct CoreEdges {
+  EdgeIndex all;
+  EdgeIndex local;
+};
+
 Ordering order_nodes(const EdgeList& edges, const TilePolicy& policy);
 
 }  // namespace pr_gpu

@@ -87,8 +87,7 @@ struct SliceWriter {
         while (group < kLanes && length > group * Shape::kRowDepth) group *= 2;
         const std::uint32_t rows = smaller(kLanes / group, end - position);
         emit({position, rows, 0, begin}, length, group, false, at);
-        for (const NodeId next = position + rows; position < next; ++position)
-          at.edges += length_at(position);
+        position += rows;
         continue;
       }
       const auto pieces = static_cast<std::uint32_t>(ceil_div(length, kPiece));
@@ -97,7 +96,6 @@ struct SliceWriter {
         emit({position, 1, piece * kPiece, at.pieces++}, smaller(length - piece * kPiece, kPiece), kLanes,
              true, at);
       }
-      at.edges += length;
       ++at.hubs;
       ++position;
     }

@@ -43,12 +43,11 @@ struct Hub {
 struct SliceCounts {
   std::uint64_t slices;
   std::uint64_t bytes;
-  EdgeIndex edges;
   std::uint32_t hubs;
   std::uint32_t pieces;
 
   PR_GPU_HOST_DEVICE SliceCounts operator+(const SliceCounts& other) const {
-    return {slices + other.slices, bytes + other.bytes, edges + other.edges, hubs + other.hubs,
+    return {slices + other.slices, bytes + other.bytes, hubs + other.hubs,
             pieces + other.pieces};
   }
 };

@@ -135,8 +135,7 @@ PR_GPU_FOR_EACH_CPU void apply_tile(const Vectors& vectors, std::uint32_t tile, 
 class CpuCorrector final : public Corrector {
  public:
   CpuCorrector(const Layout& layout, State& state, unsigned history)
-      : Corrector({layout.ordering, layout.size.edges, layout.local_start(layout.ordering.core_tiles()).edges,
-                   layout.remote.starts[layout.ordering.core_tiles()].edges, kLocalRounds}),
+      : Corrector({layout.ordering, layout.size.edges, layout.core_edges, kLocalRounds}),
         ordering_(layout.ordering),
         state_(state),
         vectors_(layout, history),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <numeric>
 
 #include "backend/slice_writer.h"
@@ -99,13 +100,19 @@ Layout lay_out(EdgeList edges) {
   layout.self_loop = std::move(graph.self_loop);
 
   const RowParts parts{graph.offsets.data(), graph.sources.data(), 0, graph.local.data()};
+  std::atomic<EdgeIndex> core_local = 0;
   parallel_for(grid.tiles(), [&](std::size_t tile) {
     const std::span<LocalRange> ranges =
         std::span(graph.local).subspan(grid.first_row(tile), grid.rows(tile));
     EdgeIndex local = 0;
     for (const LocalRange range : ranges) local += range.length;
-    if (!keeps_local_edges(local, grid, layout.size.edges)) std::ranges::fill(ranges, LocalRange{});
+    if (!keeps_local_edges(local, grid, layout.size.edges)) {
+      std::ranges::fill(ranges, LocalRange{});
+    } else if (tile < layout.ordering.core_tiles()) {
+      core_local += local;
+    }
   });
+  layout.core_edges = {graph.offsets[layout.ordering.core_rows()], core_local};
   layout.local = slice_edges<Part::kLocal>(grid, parts);
   layout.remote = slice_edges<Part::kRemote>(grid, parts);
   return layout;

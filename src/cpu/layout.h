@@ -43,6 +43,7 @@ void parallel_slices(const SlicedEdges& edges, std::size_t begin, std::size_t en
 struct Layout {
   GraphSize size;
   Ordering ordering;
+  CoreEdges core_edges;
   SlicedEdges local;
   SlicedEdges remote;
   Buffer<NodeId> out_degree;
