@@ -34,7 +34,7 @@ bool is_miscut(const Row& row, Separator separator) {
 }
 
 // How many rows the separator cuts into an edge, and how many of those are borne out: by two numbers, by a
-// target that is a source too, or all of them by a header.
+// target that is another row's source, or all of them by a header.
 struct Evidence {
   std::size_t cut = 0;
   std::size_t borne_out = 0;
@@ -60,8 +60,10 @@ struct Evidence {
     for (const Row& row : rows) sources.insert(row.fields[0].raw);
     cut = rows.size();
     borne_out = std::ranges::count_if(rows, [&](const Row& row) {
-      return header || sources.contains(row.fields[1].raw) ||
-             (all_digits(row.fields[0].raw) && all_digits(row.fields[1].raw));
+      const std::string_view source = row.fields[0].raw;
+      const std::string_view target = row.fields[1].raw;
+      return header || (target != source && sources.contains(target)) ||
+             (all_digits(source) && all_digits(target));
     });
   }
 };
