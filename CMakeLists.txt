@@ -65,6 +65,7 @@ add_library(pagerank STATIC
   src/io/formats/table.cpp
   src/io/formats/webgraph.cpp
   src/io/graph_writer.cpp
+  src/io/label_match.cpp
   src/io/line_chunks.cpp
   src/io/lines.cpp
   src/io/marked_rows.cpp
@@ -75,17 +76,21 @@ add_library(pagerank STATIC
   src/io/read.cpp
   src/io/reading.cpp
   src/io/sample.cpp
+  src/io/seeds.cpp
   src/io/table/dialect.cpp
   src/io/table/header.cpp
   src/io/table/late_checks.cpp
   src/io/table/lookalikes.cpp
   src/io/table/plain_rows.cpp
+  src/io/warm_start.cpp
   src/reference/backend.cpp
   src/solve/accelerator.cpp
   src/solve/anderson.cpp
   src/solve/compare.cpp
   src/solve/driver.cpp
   src/solve/graph.cpp
+  src/solve/order_proof.cpp
+  src/solve/surfer.cpp
   src/solve/validate.cpp
   src/support/limits.cpp
   src/support/memory.cpp
@@ -116,7 +121,8 @@ add_executable(pr_gpu
   src/cli/rank.cpp
   src/cli/rank_options.cpp
   src/cli/read_options.cpp
-  src/cli/summary.cpp)
+  src/cli/summary.cpp
+  src/cli/surfer_input.cpp)
 target_compile_definitions(pr_gpu PRIVATE PR_GPU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pr_gpu PRIVATE command_line)
 install(TARGETS pr_gpu)

@@ -38,7 +38,7 @@ struct Vectors {
 __global__ __launch_bounds__(kThreads) void update(Vectors vectors, double beta, double halt_at_delta,
                                                    const CarefulTotals* before, CarefulTotals* block_totals) {
   if (before->delta.value() <= halt_at_delta) return;
-  const UpdateRule rule(beta, 1, before->dead_end_mass.value(), vectors.nodes);
+  const UpdateRule rule(beta, 1, before->dead_end_mass.value(), vectors.nodes, {});
   const NodeId first = blockIdx.x * kThreads * kNodesPerThread + threadIdx.x;
   double gathered[kNodesPerThread];
   double old_rank[kNodesPerThread];
@@ -56,7 +56,19 @@ __global__ __launch_bounds__(kThreads) void update(Vectors vectors, double beta,
     const NodeId node = first + i * kThreads;
     if (node >= vectors.nodes) break;
     double residual = 0;
-    const NodeState state = rule(gathered[i], old_rank[i], out_degree[i], residual, totals);
+    const NodeState state = rule(gathered[i], rule.common, old_rank[i], out_degree[i], residual, totals);
+    vectors.rank[node] = state.rank;
+    vectors.share[node] = state.share;
+  }
+  gpu::publish_totals<kThreads>(totals, block_totals);
+}
+
+__global__ __launch_bounds__(kThreads) void start(Vectors vectors, CarefulTotals* block_totals) {
+  StepTotals totals{};
+  for (int i = 0; i < kNodesPerThread; ++i) {
+    const NodeId node = (blockIdx.x * kNodesPerThread + i) * kThreads + threadIdx.x;
+    if (node >= vectors.nodes) break;
+    const NodeState state = add_node(1.0 / vectors.nodes, vectors.out_degree[node], totals);
     vectors.rank[node] = state.rank;
     vectors.share[node] = state.share;
   }
@@ -85,7 +97,7 @@ class CusparseBackend final : public Backend {
     describe_matrix();
     x_ = describe_vector(share_);
     y_ = describe_vector(gathered_);
-    reset();
+    reset({});
 
     std::size_t bytes = 0;
     check(call(cusparseSpMV_bufferSize, &bytes), "cusparseSpMV_bufferSize");
@@ -100,20 +112,20 @@ class CusparseBackend final : public Backend {
   // cuSPARSE may add a hub up serially, and is not held to the product's rounding.
   double step_rounding() const override { return 1e-9; }
 
-  void reset() override {
-    gpu::fill_uniform(matrix_.out_degree, rank_.data(), share_.data(), stream_);
-    totals_.reset(uniform_totals(size_), stream_);
+  // The benchmark's surfer is the default one.
+  StepTotals reset(const Surfer& /*surfer*/) override {
+    start<<<blocks_, kThreads, 0, stream_>>>(vectors(), totals_.block_totals());
+    gpu::check_launch("starting a solve");
+    return totals_.restart(stream_);
   }
 
   std::vector<StepTotals> advance(const StepRequest& request) override {
-    const Vectors vectors{
-        gathered_.data(), matrix_.row_of_node.data(), matrix_.out_degree.data(), rank_.data(), share_.data(),
-        size_.nodes};
     const std::size_t batch = std::min(request.most_steps, kStepsPerBatch);
     for (std::size_t step = 0; step < batch; ++step) {
       check(call(cusparseSpMV, buffer_.data()), "cusparseSpMV");
-      update<<<blocks_, kThreads, 0, stream_>>>(vectors, request.beta, step == 0 ? -1 : request.halt_at_delta,
-                                                totals_.before(step), totals_.block_totals());
+      update<<<blocks_, kThreads, 0, stream_>>>(vectors(), request.beta,
+                                                step == 0 ? -1 : request.halt_at_delta, totals_.before(step),
+                                                totals_.block_totals());
       gpu::check_launch("updating the ranks");
       totals_.reduce(step, stream_);
     }
@@ -124,6 +136,12 @@ class CusparseBackend final : public Backend {
 
  private:
   using DenseVector = std::unique_ptr<cusparseDnVecDescr, ReleaseWith<cusparseDestroyDnVec>>;
+
+  Vectors vectors() const {
+    return {
+        gathered_.data(), matrix_.row_of_node.data(), matrix_.out_degree.data(), rank_.data(), share_.data(),
+        size_.nodes};
+  }
 
   void describe_matrix() {
     constexpr cudaDataType kType = sizeof(Value) == sizeof(float) ? CUDA_R_32F : CUDA_R_64F;

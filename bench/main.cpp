@@ -33,7 +33,7 @@ grid, star and dead-ends.
 )";
 
 constexpr std::array kOptions = {
-    cli::kBetaOption,
+    Option{"beta", "B", "the chance of following a link, from 0 to 1 (default 0.85)"},
     cli::kToleranceOption,
     cli::kMethodOption,
     Option{"device", "D", "gpu, cpu or auto (default auto: the GPU if there is one)"},
@@ -90,7 +90,9 @@ cli::Status run(int argc, const char* const* argv) {
     return cli::Status::kDone;
   }
 
-  const SolveOptions options = cli::solve_options(arguments);
+  SolveOptions options = cli::solve_options(arguments);
+  options.beta = arguments.real("beta").value_or(options.beta);
+  options.check();
   const std::size_t runs = arguments.whole("runs", 1, 1000).value_or(5);
   const bool as_json = arguments.choice<bool>("format", {{"table", false}, {"json", true}}).value_or(false);
   Platform platform = choose_platform(cli::device_options(arguments));

@@ -76,7 +76,7 @@ class Trial {
   }
 
   double time_pass(Backend& backend) const {
-    backend.reset();
+    backend.reset({});
     Stopwatch watch;
     for (std::uint64_t left = kTimedSteps; left > 0;)
       left -= backend.advance({options_.beta, left, -1}).size();

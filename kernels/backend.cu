@@ -28,13 +28,12 @@ class GpuBackend final : public Backend {
         stepper_(layout_, stream_) {
     size_ = layout_.size;
     // A graph whose ranks could not be ordered is refused now, not after its solve.
-    const DeviceArray<std::byte> room_to_order(kOrderingBytesPerNode * state_.rank.size());
+    room_to_order();
   }
 
-  void reset() override {
+  StepTotals reset(const Surfer& surfer) override {
     use(card_);
-    fill_uniform(layout_.out_degree, state_.rank.data(), state_.share.data(), stream_);
-    state_.totals.reset(uniform_totals(size_), stream_);
+    return stepper_.start(surfer, state_);
   }
 
   std::vector<StepTotals> advance(const StepRequest& request) override {
@@ -45,6 +44,7 @@ class GpuBackend final : public Backend {
   }
 
   std::unique_ptr<Corrector> make_corrector(unsigned history) override {
+    const DeviceArray<std::byte> kept_free = room_to_order();
     return gpu::make_corrector(layout_, state_, history, stream_);
   }
 
@@ -55,10 +55,14 @@ class GpuBackend final : public Backend {
 
   Ranking leaders(std::size_t top) override {
     use(card_);
-    return order_ranks(state_.rank, layout_.ordering.row_of_node, top, state_.share.data(), stream_);
+    return order_ranks(state_.rank, state_.share, layout_, top, stream_);
   }
 
  private:
+  DeviceArray<std::byte> room_to_order() const {
+    return DeviceArray<std::byte>(kOrderingBytesPerNode * state_.rank.size());
+  }
+
   Card card_;
   Stream stream_;
   Layout layout_;

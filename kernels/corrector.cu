@@ -196,14 +196,13 @@ class GpuCorrector final : public Corrector {
     check_launch("mixing sweeps");
   }
 
-  double apply() override {
+  StepTotals apply() override {
     const std::uint32_t tiles = ordering_.grid.tiles();
     accumulator_.queue(ordering_.first_closing_tile, tiles, correction_.data());
     queue_tiles(apply_tiles, tiles, stream_, TileInputs(layout_, accumulator_), vectors_,
                 ordering_.first_closing_tile, state_.rank.data(), state_.share.data(),
                 state_.totals.block_totals());
-    state_.totals.reduce(0, stream_);
-    return state_.totals.collect(1, -1, stream_).front().rank_sum;
+    return state_.totals.restart(stream_);
   }
 
  private:

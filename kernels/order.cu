@@ -5,19 +5,20 @@
 #include <thrust/sequence.h>
 
 #include "algorithms.cuh"
+#include "backend/update.h"
 #include "order.cuh"
 
 namespace pr_gpu::gpu {
 
-Ranking order_ranks(const DeviceArray<double>& rank, const Buffer<NodeId>& row_of_node, std::size_t top,
-                    double* key_room, const Stream& stream) {
+Ranking order_ranks(const DeviceArray<double>& rank, const DeviceArray<double>& share, const Layout& layout,
+                    std::size_t top, const Stream& stream) {
   if (top == 0) return {};
   const std::size_t nodes = rank.size();
   const DeviceArray<NodeId> id_room(2 * nodes);
   const DeviceArray<double> spare_keys(nodes);
-  cub::DoubleBuffer<double> keys(key_room, spare_keys.data());
+  cub::DoubleBuffer<double> keys(share.data(), spare_keys.data());
   cub::DoubleBuffer<NodeId> ids(id_room.data(), id_room.data() + nodes);
-  stream.upload(ids.Alternate(), row_of_node.data(), nodes);
+  stream.upload(ids.Alternate(), layout.ordering.row_of_node.data(), nodes);
   thrust::gather(on(stream), ids.Alternate(), ids.Alternate() + nodes, rank.data(), keys.Current());
   thrust::sequence(on(stream), ids.Current(), ids.Current() + nodes);
   Workspace workspace;
@@ -35,6 +36,9 @@ Ranking order_ranks(const DeviceArray<double>& rank, const Buffer<NodeId>& row_o
   Ranking ranking{Buffer<NodeId>(leaders), Buffer<double>(leaders)};
   stream.download(ranking.nodes.data(), ids.Current(), leaders);
   stream.download(ranking.ranks.data(), sorted, leaders);
+  for_each_index(stream, nodes,
+                 [ranks = rank.data(), shares = share.data(), degrees = layout.out_degree.data()] __device__(
+                     std::uint64_t row) { shares[row] = with_share(ranks[row], degrees[row]).share; });
   return ranking;
 }
 

@@ -10,6 +10,9 @@ struct State {
   DeviceArray<double> rank;
   DeviceArray<double> share;  // and a zero after them
   TotalsLog totals;           // with a slot for each tile
+  DeviceArray<double> teleport;
+  DeviceArray<double> spread;
+  Jumps jumps;  // points to those two
 
   State(const TileGrid& grid, const Stream& stream)
       : rank(grid.nodes), share(rank.size() + 1), totals(grid.tiles(), Tuning::kStepsPerBatch) {
@@ -20,6 +23,9 @@ struct State {
 class Stepper {
  public:
   Stepper(const Layout& layout, const Stream& stream);
+
+  // Backend::reset.
+  StepTotals start(const Surfer& surfer, State& state) const;
 
   // Queues step `step` of a batch, which does nothing if the one before was within halt_at_delta.
   // Deterministic.

@@ -1,23 +1,12 @@
 #include <cub/device/device_reduce.cuh>
 
-#include "algorithms.cuh"
 #include "totals.cuh"
 
 namespace pr_gpu::gpu {
 
-void fill_uniform(const DeviceArray<NodeId>& out_degree, double* rank, double* share, const Stream& stream) {
-  const NodeId* const degree = out_degree.data();
-  const double uniform = 1.0 / out_degree.size();
-  for_each_index(stream, out_degree.size(), [=] __device__(std::uint64_t node) {
-    const NodeState state = with_share(uniform, degree[node]);
-    rank[node] = state.rank;
-    share[node] = state.share;
-  });
-}
-
-void TotalsLog::reset(const StepTotals& start, const Stream& stream) {
-  const CarefulTotals totals = CarefulTotals::of(start);
-  stream.upload(steps_.data(), &totals, 1);
+StepTotals TotalsLog::restart(const Stream& stream) {
+  reduce(0, stream);
+  return collect(1, -1, stream).front();
 }
 
 void TotalsLog::reduce(std::size_t step, const Stream& stream) {

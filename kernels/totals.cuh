@@ -30,9 +30,6 @@ __device__ void publish_totals(const StepTotals& mine, CarefulTotals* block_tota
   if (threadIdx.x == 0) block_totals[blockIdx.x] = CarefulTotals::of(sum);
 }
 
-// Queues the start that uniform_totals() describes.
-void fill_uniform(const DeviceArray<NodeId>& out_degree, double* rank, double* share, const Stream& stream);
-
 // The totals of a batch of steps. A step that finds the one before it within `halt_at_delta` writes nothing,
 // so its reduction gives the same totals again, and all later steps of the batch halt too.
 class TotalsLog {
@@ -41,7 +38,8 @@ class TotalsLog {
 
   CarefulTotals* block_totals() const { return block_totals_.data(); }
 
-  void reset(const StepTotals& start, const Stream& stream);
+  // Makes the sum over block_totals() what the next batch starts from, and waits for it.
+  StepTotals restart(const Stream& stream);
 
   // What step `step` of the batch, from 0, starts from.
   const CarefulTotals* before(std::size_t step) const { return steps_.data() + step; }

@@ -15,6 +15,7 @@ add_executable(pr_gpu_tests
   bench_test.cpp
   cli_failure_test.cpp
   cli_gpu_test.cpp
+  cli_surfer_test.cpp
   cli_test.cpp
   compare_test.cpp
   convert_test.cpp
@@ -23,6 +24,7 @@ add_executable(pr_gpu_tests
   known_values_test.cpp
   packing_test.cpp
   support.cpp
+  surfer_test.cpp
   table_test.cpp)
 target_link_libraries(pr_gpu_tests PRIVATE generators GTest::gmock GTest::gtest_main)
 target_compile_definitions(pr_gpu_tests PRIVATE PROGRAM_DIR="${PROJECT_BINARY_DIR}" DATA_DIR="${PROJECT_SOURCE_DIR}/data")

@@ -108,7 +108,7 @@ class Sabotaged final : public Backend {
   explicit Sabotaged(float factor) : real_(cpu::make_backend(generated("crawl:5e4"))), factor_(factor) {
     size_ = real_->size();
   }
-  void reset() override { real_->reset(); }
+  StepTotals reset(const Surfer& surfer) override { return real_->reset(surfer); }
   std::vector<StepTotals> advance(const StepRequest& request) override { return real_->advance(request); }
   Buffer<double> ranks() const override { return real_->ranks(); }
   std::unique_ptr<Corrector> make_corrector(unsigned history) override {
@@ -125,7 +125,7 @@ class Sabotaged final : public Backend {
     float* residual() override { return real->residual(); }
     void begin(const CorrectionRule& rule) override { real->begin(rule); }
     SweepTotals sweep(HistorySlot history) override { return real->sweep(history); }
-    double apply() override { return real->apply(); }
+    StepTotals apply() override { return real->apply(); }
     void mix(HistorySlot history, const MixWeights& weights) override {
       MixWeights wrong = weights;
       for (float& weight : wrong.of_slot) weight *= factor;

@@ -13,7 +13,7 @@ namespace {
 class Scripted final : public Backend {
  public:
   explicit Scripted(std::function<StepTotals(int)> script) : script_(std::move(script)) {}
-  void reset() override { step_ = 0; }
+  StepTotals reset(const Surfer& /*surfer*/) override { return {0, 0, 1}; }
   std::vector<StepTotals> advance(const StepRequest& /*request*/) override { return {script_(++step_)}; }
   Buffer<double> ranks() const override { return {}; }
 

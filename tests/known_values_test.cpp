@@ -59,6 +59,24 @@ TEST_P(KnownValues, ATrapTakesMostAndWithoutDampingAll) {
   EXPECT_THAT(solve(lettered(kTrap), {.beta = 1, .tolerance = 1e-13}).ranks, are({0, 0, 1, 0}));
 }
 
+TEST_P(KnownValues, LeakedRankIsLost) {
+  const Result result =
+      solve(lettered(kDeadEnd), {.beta = 1, .exact_steps = 1, .surfer = {.dangling = Dangling::kLeak}});
+  EXPECT_THAT(result.ranks, first_and_others(3.0 / 24, 5.0 / 24));
+  EXPECT_NEAR(result.solution.last.rank_sum, 0.75, 1e-12);
+}
+
+TEST_P(KnownValues, ADeadEndThatKeepsItsRankIsATrap) {
+  EXPECT_THAT(solve(lettered(kDeadEnd), {.beta = 0.8, .surfer = {.dangling = Dangling::kSelf}}).ranks,
+              are({15.0 / 148, 19.0 / 148, 95.0 / 148, 19.0 / 148}));
+}
+
+TEST_P(KnownValues, JumpsGoToTheTeleportSet) {
+  const Buffer<double> teleport = normalised({0, 3, 0, 3});
+  EXPECT_THAT(solve(lettered(kBase), {.beta = 0.8, .surfer = {teleport}}).ranks,
+              are({54.0 / 210, 59.0 / 210, 38.0 / 210, 59.0 / 210}));
+}
+
 TEST_P(KnownValues, SelfLoopsCount) {
   EXPECT_THAT(solve(lettered(kThree), {.beta = 1}).ranks, are({3.0 / 13, 4.0 / 13, 6.0 / 13}));
   EXPECT_THAT(solve(lettered(kThree), {.beta = 0.8}).ranks, are({7.0 / 27, 25.0 / 81, 35.0 / 81}));

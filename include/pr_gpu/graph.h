@@ -57,8 +57,8 @@ class Graph {
 
   // The last solve's ranks, by node.
   Buffer<double> ranks() const;
-  // Its `top` highest, bit-equal ranks in the byte order of their labels.
-  Ranking ranking(const Labels& labels, std::size_t top);
+  // Its `top` highest times `scale`, bit-equal ranks in the byte order of their labels.
+  Ranking ranking(const Labels& labels, std::size_t top, double scale = 1);
 
  private:
   Placement placement_;

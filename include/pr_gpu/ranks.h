@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,9 +17,17 @@ enum class Format { kTsv, kCsv, kJson, kParquet };
 // Gets the text in order, a piece at a time.
 using TextSink = std::function<void(std::string_view)>;
 
+// One of several results in a file, such as that for the "beta" "0.5". Parquet cannot hold several.
+struct RankGroup {
+  std::string column;
+  std::string key;
+  bool is_first;
+  bool is_last;
+};
+
 // Formats on all threads. Each rank has the shortest digits that read back exactly.
 void write_ranks(const Ranking& ranking, const Labels& labels, const Solution& solution, Format format,
-                 const TextSink& sink);
+                 const TextSink& sink, const std::optional<RankGroup>& group = {});
 
 struct RankFile {
   std::string name;

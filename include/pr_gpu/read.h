@@ -17,6 +17,7 @@ struct ReadOptions {
   std::string format{};  // one of input_formats(); if empty, a file's content and name tell
   bool undirected = false;
   bool reverse = false;
+  bool drop_loops = false;
   std::vector<std::string> columns{};  // none, or two: each a name, or a number from 1
   std::optional<std::uint64_t>
       skip{};  // lines at the top of each file; even 0 settles a doubt about the first
@@ -44,6 +45,7 @@ struct FileReport {
 struct Input {
   LabelledEdges graph;
   std::vector<FileReport> files;
+  EdgeIndex dropped_loops = 0;
 };
 
 // Told the edges read so far, from any thread but by one at a time.

@@ -1,11 +1,13 @@
 // What a solve is asked for, and what it reports.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
 
 #include "pr_gpu/edges.h"
+#include "pr_gpu/surfer.h"
 
 namespace pr_gpu {
 
@@ -16,8 +18,10 @@ struct SolveOptions {
   double tolerance = 1e-12;                    // stop when a step moves the ranks by at most this, in L1
   std::optional<std::uint64_t> max_steps{};    // by default, enough for any run that can converge
   std::optional<std::uint64_t> exact_steps{};  // take this many power steps, whatever the tolerance
+  std::optional<std::size_t> prove_order{};    // stop once the order of this many leaders is certain
 
   Method method = Method::kAuto;
+  Surfer surfer{};
 
   // Throws UsageError for a value out of range.
   void check() const;
@@ -35,6 +39,7 @@ using StepObserver = std::function<void(std::uint64_t step, const StepTotals&)>;
 
 enum class Stop {
   kConverged,
+  kOrderProved,    // prove_order
   kStepsTaken,     // exact_steps
   kStepLimit,      // max_steps
   kRoundingFloor,  // the tolerance is below what fp64 reaches on this graph

@@ -37,8 +37,8 @@ class Backend {
 
   virtual double step_rounding() const { return kStepRounding; }
 
-  // Makes the ranks uniform.
-  virtual void reset() = 0;
+  // Starts a solve, for which the surfer's vectors must last. Returns the start's totals, but for Δ.
+  virtual StepTotals reset(const Surfer& surfer) = 0;
 
   // Takes at least one step, and as many more as it pays to take without looking up. Returns their totals.
   virtual std::vector<StepTotals> advance(const StepRequest& request) = 0;
@@ -50,7 +50,7 @@ class Backend {
   virtual Buffer<double> ranks() const = 0;
 
   // The `top` highest ranks and all that tie with the last of them, ties in any order. By default it sorts
-  // ranks() on the host. It may use the other vectors as workspace, so the next step needs a reset().
+  // ranks() on the host.
   virtual Ranking leaders(std::size_t top);
 
  protected:

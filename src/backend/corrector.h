@@ -36,33 +36,34 @@ struct HistorySlot {
   unsigned filled;  // slots from 0 that are in use, that one included
 };
 
+// The newest slot gets what the others leave of 1.
 struct MixWeights {
-  float
-      of_slot[kMostHistory];  // NOLINT(modernize-avoid-c-arrays): the newest gets what the others leave of 1
+  float of_slot[kMostHistory];  // NOLINT(modernize-avoid-c-arrays): device code reads it
 };
 
 // The correction as one node sees it.
 struct CorrectionRule {
   float beta;
   float scale;
+  float dead_end_divisor;  // 1 − β where dead ends keep their rank, and else 1
 
   PR_GPU_HOST_DEVICE static float weight(NodeId out_degree) {
     return static_cast<float>(larger(out_degree, NodeId{1}));
   }
 
-  // The constant keeps a correction that fades with distance from becoming subnormal, which is slow. It adds
-  // a multiple of the exact ranks, and so does no harm.
-  PR_GPU_HOST_DEVICE float source_term(float residual) const { return residual * scale + 1e-9F; }
+  // A correction that fades with distance would become subnormal, which is slow.
+  PR_GPU_HOST_DEVICE static float unless_tiny(float value) { return std::fabs(value) < 1e-9F ? 0 : value; }
 
   PR_GPU_HOST_DEVICE float start(float residual, NodeId out_degree) const {
-    return source_term(residual) / weight(out_degree);
+    return unless_tiny(residual * scale) / weight(out_degree);
   }
 
   // `gathered` includes `own` if the node links to itself. That loop is solved for, not iterated.
   PR_GPU_HOST_DEVICE float operator()(float gathered, float own, float residual, NodeId out_degree,
                                       std::uint8_t self_loop) const {
     const auto loop = static_cast<float>(self_loop);
-    return (beta * (gathered - loop * own) + source_term(residual)) / (weight(out_degree) - loop * beta);
+    const float divisor = larger(static_cast<float>(out_degree), dead_end_divisor) - loop * beta;
+    return unless_tiny(beta * (gathered - loop * own) + residual * scale) / divisor;
   }
 
   // From the node's rank in x'. Never negative. Adds the node to `totals`.
@@ -110,8 +111,8 @@ class Corrector {
   // Makes e the weighted sum of those in the slots.
   virtual void mix(HistorySlot history, const MixWeights& weights) = 0;
 
-  // Finds the dead ends' e, and makes x + e the backend's ranks. Returns their sum.
-  virtual double apply() = 0;
+  // Finds the dead ends' e, and makes x + e the backend's ranks. Returns their totals.
+  virtual StepTotals apply() = 0;
 
  private:
   SweepWork work_;

@@ -150,6 +150,14 @@ Ordering order_nodes(const EdgeList& edges, const TilePolicy& policy) {
   return ordering;
 }
 
+Buffer<double> Ordering::by_row(std::span<const double> by_node) const {
+  Buffer<double> values(by_node.size());
+  parallel_ranges(values.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t node = begin; node < end; ++node) values[row_of_node[node]] = by_node[node];
+  });
+  return values;
+}
+
 Buffer<double> Ordering::by_node(std::span<const double> by_row) const {
   Buffer<double> values(row_of_node.size());
   parallel_ranges(values.size(), [&](std::size_t begin, std::size_t end) {

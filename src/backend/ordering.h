@@ -30,6 +30,8 @@ struct Ordering {
   NodeId core_rows() const { return grid.first_row(core_tiles()); }
 
   Buffer<double> by_node(std::span<const double> by_row) const;
+  // An empty vector stays empty.
+  Buffer<double> by_row(std::span<const double> by_node) const;
 };
 
 // Those into the core's tiles.

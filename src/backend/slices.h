@@ -47,8 +47,7 @@ struct SliceCounts {
   std::uint32_t pieces;
 
   PR_GPU_HOST_DEVICE SliceCounts operator+(const SliceCounts& other) const {
-    return {slices + other.slices, bytes + other.bytes, hubs + other.hubs,
-            pieces + other.pieces};
+    return {slices + other.slices, bytes + other.bytes, hubs + other.hubs, pieces + other.pieces};
   }
 };
 

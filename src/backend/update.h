@@ -1,12 +1,13 @@
 // The power step as one node sees it, for both tuned backends:
 //
-//     r'(i) = β · Σ over edges j→i of r(j)/d(j)  +  (1 − β + β·δ)/n
+//     r'(i) = β · Σ over edges j→i of r(j)/d(j)  +  β·δ·w(i) + (1 − β)·v(i)
 //
-// A node's *share* r(j)/d(j) is stored when its rank is, so that a pass reads one index and one share an
-// edge.
+// The last two terms are its *inflow*. A node's *share* r(j)/d(j) is stored when its rank is, so that a pass
+// reads one index and one share an edge.
 #pragma once
 
 #include <cmath>
+#include <cstddef>
 
 #include "pr_gpu/graph.h"
 #include "support/arithmetic.h"
@@ -23,30 +24,52 @@ PR_GPU_HOST_DEVICE inline NodeState with_share(double rank, NodeId out_degree) {
   return {rank, rank / larger(out_degree, NodeId{1})};
 }
 
-// The totals that the first step starts from.
-inline StepTotals uniform_totals(const GraphSize& size) {
-  return {static_cast<double>(size.dead_ends) / size.nodes, INFINITY, 1};
-}
-
 PR_GPU_HOST_DEVICE inline NodeState add_node(double rank, NodeId out_degree, StepTotals& totals) {
   totals.dead_end_mass += out_degree == 0 ? rank : 0;
   totals.rank_sum += rank;
   return with_share(rank, out_degree);
 }
 
+// A Surfer's, by row and in the backend's memory. A null vector is uniform.
+struct Jumps {
+  const double* teleport = nullptr;
+  const double* spread = nullptr;
+  Dangling dangling = Dangling::kTeleport;
+
+  // Whether all nodes have the same inflow.
+  bool are_even() const { return teleport == nullptr && spread == nullptr && dangling != Dangling::kSelf; }
+};
+
 // A step from the stored ranks times `rescale`.
 struct UpdateRule {
+  Jumps jumps;
   double rescale;
   double damping;  // of the stored shares
-  double common;   // what every node gets from jumps and dead ends
+  double teleported;
+  double spread;
+  double common;  // the part of the inflow that all nodes have
 
-  PR_GPU_HOST_DEVICE UpdateRule(double beta, double factor, double dead_end_mass, NodeId nodes)
-      : rescale(factor), damping(beta * factor), common((1 - beta + damping * dead_end_mass) / nodes) {}
+  PR_GPU_HOST_DEVICE UpdateRule(double beta, double factor, double dead_end_mass, NodeId nodes,
+                                const Jumps& to)
+      : jumps(to),
+        rescale(factor),
+        damping(beta * factor),
+        teleported(1 - beta + (to.dangling == Dangling::kTeleport ? damping * dead_end_mass : 0)),
+        spread(to.dangling == Dangling::kSpread ? damping * dead_end_mass : 0),
+        common(((to.teleport == nullptr ? teleported : 0) + (to.spread == nullptr ? spread : 0)) / nodes) {}
+
+  PR_GPU_HOST_DEVICE double inflow(std::size_t row, double old_rank, NodeId out_degree) const {
+    double sum = common;
+    if (jumps.teleport != nullptr) sum += teleported * jumps.teleport[row];
+    if (jumps.spread != nullptr) sum += spread * jumps.spread[row];
+    if (jumps.dangling == Dangling::kSelf) sum += out_degree == 0 ? damping * old_rank : 0;
+    return sum;
+  }
 
   // The node's new state, from the sum of the shares that link to it. Adds the node to `totals`.
-  PR_GPU_HOST_DEVICE NodeState operator()(double gathered, double old_rank, NodeId out_degree,
-                                          double& residual, StepTotals& totals) const {
-    const double rank = damping * gathered + common;
+  PR_GPU_HOST_DEVICE NodeState operator()(double gathered, double its_inflow, double old_rank,
+                                          NodeId out_degree, double& residual, StepTotals& totals) const {
+    const double rank = damping * gathered + its_inflow;
     residual = rank - old_rank * rescale;
     totals.delta += std::fabs(residual);
     return add_node(rank, out_degree, totals);

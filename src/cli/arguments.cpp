@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/fields.h"
 #include "pr_gpu/error.h"
 #include "support/limits.h"
 #include "support/text.h"
@@ -15,6 +16,10 @@ namespace {
 
 [[noreturn]] void refuse(const std::string& name, std::string_view expected, std::string_view given) {
   throw UsageError(fmt::format("--{} must be {}, not {}", name, expected, excerpt(given)));
+}
+
+[[noreturn]] void refuse_missing_value(const std::string& name) {
+  throw UsageError(fmt::format("--{} needs a value after it", name));
 }
 
 }  // namespace
@@ -58,14 +63,16 @@ std::optional<std::string> Arguments::text(const std::string& name) const {
   if (parsed_->result.count(name) == 0) return std::nullopt;
   const auto& value = parsed_->result[name].as<std::string>();
   const bool is_option = value.size() > 1 && value[0] == '-' && !parse_number<double>(value);
-  if (value.empty() || is_option) throw UsageError(fmt::format("--{} needs a value after it", name));
+  if (value.empty() || is_option) refuse_missing_value(name);
   return value;
 }
 
 std::vector<std::string> Arguments::texts(const std::string& name) const {
   std::vector<std::string> values;
   for (const cxxopts::KeyValue& given : parsed_->result.arguments()) {
-    if (given.key() == name && text(name)) values.push_back(given.value());
+    if (given.key() != name) continue;
+    if (given.value().empty() || given.value().starts_with("--")) refuse_missing_value(name);
+    values.push_back(given.value());
   }
   return values;
 }
@@ -76,6 +83,25 @@ std::optional<double> Arguments::real(const std::string& name) const {
   const std::optional<double> value = parse_number<double>(*given);
   if (!value) refuse(name, "a number such as 0.5 or 1e-9", *given);
   return value;
+}
+
+std::vector<double> Arguments::reals(const std::string& name) const {
+  const std::optional<std::string> given = text(name);
+  if (!given) return {};
+  Row row;
+  row.split(*given, Separator::kComma);
+  if (row.columns == 2 && all_digits(row[0]) && all_digits(row[1])) {
+    throw UsageError(
+        fmt::format("--{0} must be a number with a decimal point: {1}.{2}, or {1}.0,{2}.0 for two", name,
+                    row[0], row[1]));
+  }
+  std::vector<double> values;
+  for (std::size_t column = 0; column < std::max<std::size_t>(row.columns, 1); ++column) {
+    const std::optional<double> value = parse_number<double>(row[column]);
+    if (!value) refuse(name, "a number such as 0.5, or several with commas between them", *given);
+    values.push_back(*value);
+  }
+  return values;
 }
 
 std::optional<std::uint64_t> Arguments::whole(const std::string& name, std::uint64_t least,
@@ -107,11 +133,9 @@ std::optional<std::size_t> Arguments::position(const std::string& name,
 
 SolveOptions solve_options(const Arguments& arguments) {
   SolveOptions options;
-  options.beta = arguments.real("beta").value_or(options.beta);
   options.tolerance = arguments.real("tol").value_or(options.tolerance);
   options.method = arguments.choice<Method>("method", {{"auto", Method::kAuto}, {"power", Method::kPower}})
                        .value_or(options.method);
-  options.check();
   return options;
 }
 

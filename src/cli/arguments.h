@@ -42,6 +42,8 @@ class Arguments {
   // Of an option that may be repeated.
   std::vector<std::string> texts(const std::string& name) const;
   std::optional<double> real(const std::string& name) const;
+  // With commas between them.
+  std::vector<double> reals(const std::string& name) const;
   // It may be written as 1e6.
   std::optional<std::uint64_t> whole(const std::string& name, std::uint64_t least,
                                      std::uint64_t most = UINT64_MAX) const;
@@ -65,8 +67,6 @@ class Arguments {
 
 inline constexpr Option kHelpOption = {"h,help", "", "print this help"};
 inline constexpr Option kQuietOption = {"q,quiet", "", "print no summary and no progress"};
-inline constexpr Option kBetaOption = {"beta", "B",
-                                       "the chance of following a link, from 0 to 1 (default 0.85)"};
 inline constexpr Option kToleranceOption = {
     "tol", "T", "stop when a step moves the ranks by at most T in L1 (default 1e-12)"};
 inline constexpr Option kMethodOption = {"method", "M",
@@ -75,7 +75,7 @@ inline constexpr Option kGpuOption = {"gpu", "N", "the card to use, from 0"};
 inline constexpr Option kThreadsOption = {"threads", "N",
                                           "CPU threads (default: up to all); results do not depend on it"};
 
-// From --beta, --tol and --method.
+// From --tol and --method.
 SolveOptions solve_options(const Arguments& arguments);
 // From --device and --gpu.
 DeviceOptions device_options(const Arguments& arguments);

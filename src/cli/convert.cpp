@@ -109,7 +109,8 @@ Status convert(int argc, const char* const* argv) {
   output.commit();
   progress.stop();
   if (!quiet)
-    print_notice(summary(input.files) + summary_line("wrote", describe_graph(nodes, edges, listed)));
+    print_notice(summary(input.files) +
+                 summary_line("wrote", describe_graph(nodes, edges, listed, input.dropped_loops)));
   return Status::kDone;
 }
 

@@ -43,10 +43,12 @@ std::optional<std::uint64_t> total_size(std::span<const std::string> paths) {
 
 class RankCommand {
  public:
-  explicit RankCommand(const RankOptions& options) : options_(options), output_(options.output) {
+  explicit RankCommand(const RankOptions& options)
+      : options_(options), output_(options.output), surfer_(options.surfer) {
     if (options.stats) stats_.emplace(*options.stats);
     if (options.trace) trace_.emplace(*options.trace);
-    run_.options = options.solve;
+    run_.tolerance = options.solve.tolerance;
+    run_.is_sweep = options.betas.size() > 1;
   }
 
   Status execute() {
@@ -56,23 +58,25 @@ class RankCommand {
       use_threads(*bytes / kBytesPerThread + 1);
     LabelledEdges input = read(progress);
     use_threads((run_.listed_edges + input.edges.nodes) / kEdgesPerThread + 1);
+    run_.surfer_notes = surfer_.match(input.labels);
     run_.seconds.read = watch_.lap();
 
     progress.show([&] { return "building a graph of " + counted(run_.listed_edges, "edge"); });
-    std::optional<Validator> validator;
-    if (options_.validate) validator.emplace(input.edges);
+    if (options_.validate) validator_.emplace(input.edges);
     run_.seconds.validate = watch_.lap();
     Graph graph(std::move(input.edges), options_.device);
     run_.size = graph.size();
     run_.placement = graph.placement();
     run_.seconds.build = watch_.lap();
 
-    solve(graph, progress);
-    run_.seconds.solve = watch_.lap();
-    if (validator) validate(*validator, graph, progress);
-
-    const bool reader_stayed = write(graph, input.labels, progress);
-    run_.seconds.write = watch_.lap();
+    write_trace(fmt::format("{}step\tdead_end_mass\tdelta\trank_sum\n", run_.is_sweep ? "beta\t" : ""));
+    bool reader_stayed = true;
+    for (std::size_t i = 0; i < options_.betas.size() && reader_stayed; ++i) {
+      if (i > 0) surfer_.start_from(graph.ranks());
+      solve(options_.betas[i], graph, progress);
+      reader_stayed = write(graph, input.labels, progress);
+      run_.seconds.write += watch_.lap();
+    }
     if (stats_) stats_->write(stats_json(run_));
     output_.commit();
     if (stats_) stats_->commit();
@@ -108,17 +112,26 @@ class RankCommand {
       watch_gpu(edges);
     });
     run_.files = std::move(input.files);
+    run_.dropped_loops = input.dropped_loops;
     run_.listed_edges = input.graph.edges.size();
     return std::move(input.graph);
   }
 
-  void solve(Graph& graph, Progress& progress) {
-    write_trace("step\tdead_end_mass\tdelta\trank_sum\n");
-    run_.solution = graph.solve(options_.solve, [&](std::uint64_t step, const StepTotals& totals) {
+  void solve(double beta, Graph& graph, Progress& progress) {
+    SolveOptions options = options_.solve;
+    options.beta = beta;
+    options.surfer = surfer_.surfer();
+    const Solution solution = graph.solve(options, [&](std::uint64_t step, const StepTotals& totals) {
       progress.show([&] { return fmt::format("solving: step {}, Δ = {:.1e}", step, totals.delta); });
       if (!trace_) return;
-      write_trace(fmt::format("{}\t{}\t{}\t{}\n", step, totals.dead_end_mass, totals.delta, totals.rank_sum));
+      write_trace(fmt::format("{}{}\t{}\t{}\t{}\n", run_.is_sweep ? fmt::format("{}\t", beta) : "", step,
+                              totals.dead_end_mass, totals.delta, totals.rank_sum));
     });
+    run_.solves.push_back({beta, solution});
+    if (options.surfer.dangling == Dangling::kLeak)
+      run_.solves.back().leaked = std::max(1 - solution.last.rank_sum, 0.0);
+    run_.seconds.solve += watch_.lap();
+    if (validator_) validate(*validator_, options, graph, progress);
   }
 
   void write_trace(std::string_view text) {
@@ -129,12 +142,12 @@ class RankCommand {
     }
   }
 
-  void validate(Validator& validator, const Graph& graph, Progress& progress) {
+  void validate(Validator& validator, const SolveOptions& options, const Graph& graph, Progress& progress) {
     const Validation result = validator.check(
-        options_.solve, run_.solution, graph.ranks(), [&](std::uint64_t step, const StepTotals&) {
+        options, run_.solves.back().solution, graph.ranks(), [&](std::uint64_t step, const StepTotals&) {
           progress.show([&] { return fmt::format("validating: step {}", step); });
         });
-    run_.validation = result;
+    run_.solves.back().validation = result;
     run_.seconds.validate += watch_.lap();
     if (result.passed()) return;
     progress.stop();
@@ -149,17 +162,27 @@ class RankCommand {
   bool write(Graph& graph, const Labels& labels, Progress& progress) {
     const bool as_table = output_.is_terminal() && !options_.format;
     progress.show([&] { return "ordering " + counted(labels.size(), "rank"); });
+    const double scale = options_.scale_by_nodes ? static_cast<double>(labels.size()) : 1;
+    Run::Solve& solve = run_.solves.back();
+    solve.solution.last.rank_sum *= scale;
+    if (solve.solution.error_bound) *solve.solution.error_bound *= scale;
     const Ranking ranking =
-        graph.ranking(labels, options_.top.value_or(as_table ? kTableRows : labels.size()));
+        graph.ranking(labels, options_.top.value_or(as_table ? kTableRows : labels.size()), scale);
     progress.show([&] { return "writing " + counted(ranking.nodes.size(), "rank"); });
     // What goes down a pipe may come back to the terminal.
     if (options_.output == "-" || output_.is_terminal()) progress.stop();
     try {
       if (as_table) {
-        output_.write(rank_table(ranking, labels));
+        output_.write((run_.is_sweep ? fmt::format("β = {}\n", solve.beta) : "") +
+                      rank_table(ranking, labels));
       } else {
-        write_ranks(ranking, labels, run_.solution, options_.format.value_or(Format::kTsv),
-                    [&](std::string_view text) { output_.write(text); });
+        std::optional<RankGroup> group;
+        if (run_.is_sweep)
+          group = {"beta", fmt::to_string(solve.beta), run_.solves.size() == 1,
+                   run_.solves.size() == options_.betas.size()};
+        write_ranks(
+            ranking, labels, solve.solution, options_.format.value_or(Format::kTsv),
+            [&](std::string_view text) { output_.write(text); }, group);
       }
     } catch (const ClosedPipe&) {
       return false;
@@ -170,6 +193,8 @@ class RankCommand {
   const RankOptions& options_;
   std::uint64_t most_threads_ = thread_count();
   OutputFile output_;
+  SurferInput surfer_;
+  std::optional<Validator> validator_;
   std::optional<OutputFile> stats_;
   std::optional<OutputFile> trace_;
   std::shared_future<void> gpu_started_;

@@ -11,6 +11,7 @@
 #include "cli/read_options.h"
 #include "gpu.h"
 #include "io/bytes/members.h"
+#include "io/bytes/output_file.h"
 #include "io/bytes/source.h"
 #include "io/parquet/library.h"
 #include "pr_gpu/error.h"
@@ -25,6 +26,7 @@ constexpr std::string_view kUsage =
   pr_gpu graph.txt                              the highest ranks
   pr_gpu --beta 0.9 -o ranks.tsv graph.txt      all of them, into a file
   pr_gpu --top 100 graph.mtx.gz                 a file as it was published
+  pr_gpu --seed Paris --top 10 links.csv        the nodes that matter most to one
   pr_gpu convert graph.gml graph.mtx            the graph in another format
   pr_gpu compare ranks.tsv other.tsv            how far two results are apart
 
@@ -44,10 +46,17 @@ are still written); 4 validation or comparison failed.
 )";
 
 constexpr std::array kOptions = {
-    kBetaOption,
+    Option{"beta", "B",
+           "the chance of following a link, from 0 to 1 (default 0.85); 0.5,0.85 solves for each"},
     kToleranceOption,
     Option{"max-iter", "N", "give up after N passes over the edges (default: enough to converge)"},
     Option{"iterations", "N", "take exactly N power steps"},
+    Option{"stop", "RULE", "tol (default), or order: stop once the order of the --top K is proved"},
+    Option{"seed", "LABEL", "jump to this node only; may be repeated"},
+    Option{"personalize", "FILE", "jump to the nodes in FILE, whose rows are a label and perhaps a weight"},
+    Option{"dangling", "MODE", "where a dead end's rank goes: teleport (default), uniform, self or leak"},
+    Option{"start", "FILE", "start from the ranks of an earlier run"},
+    Option{"scale", "S", "1 (default), or n: multiply the ranks by the number of nodes"},
     kMethodOption,
     Option{"device", "D", "auto, gpu, cpu or reference (default auto: the GPU where it pays)"},
     kGpuOption,
@@ -79,6 +88,53 @@ std::optional<Format> choose_format(const Arguments& arguments, const std::strin
   return extension_of(output) == extension ? std::nullopt : std::optional(Format::kTsv);
 }
 
+void parse_solves(const Arguments& arguments, RankOptions& options) {
+  SolveOptions& solve = options.solve = solve_options(arguments);
+  solve.max_steps = arguments.whole("max-iter", 1);
+  solve.exact_steps = arguments.whole("iterations", 1);
+  if (arguments.choice<bool>("stop", {{"tol", false}, {"order", true}}).value_or(false)) {
+    if (!options.top)
+      throw UsageError("--stop order proves the order of the highest ranks; say how many with --top K");
+    solve.prove_order = options.top;
+  }
+  options.betas = arguments.reals("beta");
+  if (options.betas.empty()) options.betas = {solve.beta};
+  for (const double beta : options.betas) {
+    solve.beta = beta;
+    solve.check();
+    if (std::ranges::count(options.betas, beta) > 1)
+      throw UsageError(fmt::format("--beta has {} twice; keep one", beta));
+  }
+}
+
+SurferOptions surfer_options(const Arguments& arguments) {
+  using enum Dangling;
+  SurferOptions options{arguments.texts("seed"), arguments.text("personalize"), arguments.text("start")};
+  options.dangling =
+      arguments
+          .choice<Dangling>("dangling",
+                            {{"teleport", kTeleport}, {"uniform", kSpread}, {"self", kSelf}, {"leak", kLeak}})
+          .value_or(kTeleport);
+  if (!options.seeds.empty() && options.seed_file)
+    throw UsageError("--seed and --personalize both say where jumps go; give one of them");
+  return options;
+}
+
+void check_files(const RankOptions& options) {
+  const SurferOptions& surfer = options.surfer;
+  if ((std::ranges::count(options.inputs, "-") > 0 ? 1 : 0) + (surfer.seed_file == "-" ? 1 : 0) +
+          (surfer.start_file == "-" ? 1 : 0) >
+      1)
+    throw UsageError("only one of the graph, --personalize and --start can be standard input; name a file");
+  std::vector<std::string> inputs = options.inputs;
+  if (surfer.seed_file) inputs.push_back(*surfer.seed_file);
+  // New ranks may replace those that they start from.
+  if (surfer.start_file && !same_file(*surfer.start_file, options.output))
+    inputs.push_back(*surfer.start_file);
+  refuse_overwriting(inputs, options.read,
+                     {options.output, options.stats.value_or("-"), options.trace.value_or("-")});
+}
+
 }  // namespace
 
 std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv) {
@@ -93,17 +149,17 @@ std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv)
   }
 
   RankOptions options;
-  options.solve = solve_options(arguments);
-  options.solve.max_steps = arguments.whole("max-iter", 1);
-  options.solve.exact_steps = arguments.whole("iterations", 1);
-  options.solve.check();
-
+  options.top = arguments.whole("top", 1);
+  parse_solves(arguments, options);
+  options.surfer = surfer_options(arguments);
+  options.scale_by_nodes = arguments.choice<bool>("scale", {{"1", false}, {"n", true}}).value_or(false);
   options.device = device_options(arguments);
   options.validate = arguments.is_set("validate");
   options.quiet = arguments.is_set("quiet");
-  options.top = arguments.whole("top", 1);
   options.output = arguments.text("output").value_or("-");
   options.format = choose_format(arguments, options.output);
+  if (options.format == Format::kParquet && options.betas.size() > 1)
+    throw UsageError("Parquet output holds one result; give one --beta, or use --format tsv, csv or json");
   if (options.format == Format::kParquet) parquet_library();  // it fails now, if at all
   options.stats = arguments.text("stats");
   options.trace = arguments.text("trace");
@@ -117,8 +173,7 @@ std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv)
   }
   if (options.inputs.empty()) options.inputs = {"-"};
   options.read = read_options(arguments);
-  refuse_overwriting(options.inputs, options.read,
-                     {options.output, options.stats.value_or("-"), options.trace.value_or("-")});
+  check_files(options);
   return options;
 }
 

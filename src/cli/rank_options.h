@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/surfer_input.h"
 #include "pr_gpu/graph.h"
 #include "pr_gpu/ranks.h"
 #include "pr_gpu/read.h"
@@ -14,7 +15,10 @@ namespace pr_gpu::cli {
 struct RankOptions {
   std::vector<std::string> inputs;
   ReadOptions read;
-  SolveOptions solve;
+  SolveOptions solve;  // but for its β and its surfer
+  std::vector<double> betas;
+  SurferOptions surfer;
+  bool scale_by_nodes = false;
   DeviceOptions device;
   bool validate = false;
   bool quiet = false;

@@ -21,6 +21,7 @@ constexpr std::array kOptions = {
            "webgraph, parquet or nodes (default: by content and name)"},
     Option{"undirected", "", "each edge goes both ways"},
     Option{"reverse", "", "each edge goes the other way"},
+    Option{"self-loops", "L", "keep (default) or drop the edges from a node to itself"},
     Option{"columns", "A,B", "the source's and the target's column: names, or numbers from 1"},
     Option{"nodes", "FILE", "nodes without edges, and names for numeric ids; may be repeated"},
     Option{"skip", "N", "drop the first N lines of each file; 0 says that the first is an edge"},
@@ -59,6 +60,8 @@ ReadOptions read_options(const Arguments& arguments) {
     options.format = formats[*index];
   options.undirected = arguments.is_set("undirected");
   options.reverse = arguments.is_set("reverse");
+  options.drop_loops =
+      arguments.choice<bool>("self-loops", {{"keep", false}, {"drop", true}}).value_or(false);
   if (const std::optional<std::string> columns = arguments.text("columns"))
     options.columns = parse_columns(*columns);
   options.skip = arguments.whole("skip", 0);

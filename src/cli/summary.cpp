@@ -39,9 +39,10 @@ std::string rounded_up(double bound) {
 }
 
 std::string describe(const Solution& solution) {
-  const std::string_view outcome = solution.stop == Stop::kConverged    ? "converged after"
-                                   : solution.stop == Stop::kStepsTaken ? "took"
-                                                                        : "not converged after";
+  const std::string_view outcome = solution.stop == Stop::kConverged     ? "converged after"
+                                   : solution.stop == Stop::kOrderProved ? "order proved after"
+                                   : solution.stop == Stop::kStepsTaken  ? "took"
+                                                                         : "not converged after";
   return fmt::format("{} {}; Δ = {:.3g}, {}", outcome,
                      solution.accelerated ? fmt::format("{} passes, accelerated and certified",
                                                         fmt::group_digits(solution.steps))
@@ -49,6 +50,38 @@ std::string describe(const Solution& solution) {
                      solution.last.delta,
                      solution.error_bound ? "L1 error bound " + rounded_up(*solution.error_bound)
                                           : "no error bound at β = 1");
+}
+
+std::string describe(const Validation& validation) {
+  return fmt::format("{} against the reference: L1 difference {:.3g} (limit {:.3g}), largest {:.3g}",
+                     validation.passed() ? "passed" : "FAILED", validation.l1, validation.limit,
+                     validation.largest);
+}
+
+std::optional<std::string> shortfall(const Solution& solution, double tolerance) {
+  const std::string steps = counted(solution.steps, "step");
+  const double delta = solution.last.delta;
+  if (solution.stop == Stop::kStepLimit) {
+    return fmt::format("not converged: Δ is {:.3g} after {}, above --tol {}; raise --max-iter", delta, steps,
+                       tolerance);
+  }
+  if (solution.stop == Stop::kRoundingFloor) {
+    return fmt::format(
+        "not converged: fp64 rounding keeps Δ near {:.2g} on this graph, so --tol {} cannot be "
+        "reached; raise it",
+        delta, tolerance);
+  }
+  if (solution.stop == Stop::kOscillating) {
+    return fmt::format(
+        "not converged: Δ stays at {:.3g} after {}, so the ranks oscillate or are still on their way down a "
+        "long path; use a --beta below 1, or raise --max-iter",
+        delta, steps);
+  }
+  return std::nullopt;
+}
+
+std::string which(const Run& run, const Run::Solve& solve) {
+  return run.is_sweep ? fmt::format("at β = {}, ", solve.beta) : "";
 }
 
 std::string duration(double seconds) {
@@ -62,9 +95,10 @@ std::string summary_line(std::string_view topic, const std::string& content) {
   return fmt::format("{:<9} {}\n", topic, content);
 }
 
-std::string describe_graph(NodeId nodes, EdgeIndex edges, EdgeIndex listed_edges) {
-  return fmt::format("{}, {} ({} merged)", counted(nodes, "node"), counted(edges, "edge"),
-                     counted(listed_edges - edges, "repeat"));
+std::string describe_graph(NodeId nodes, EdgeIndex edges, EdgeIndex listed_edges, EdgeIndex dropped_loops) {
+  return fmt::format("{}, {} ({} merged{})", counted(nodes, "node"), counted(edges, "edge"),
+                     counted(listed_edges - edges, "repeat"),
+                     dropped_loops > 0 ? ", " + counted(dropped_loops, "loop") + " dropped" : "");
 }
 
 std::string summary(const std::vector<FileReport>& files) {
@@ -84,50 +118,45 @@ std::string summary(const Run& run) {
   const auto line = [&](std::string_view topic, const std::string& content) {
     text += summary_line(topic, content);
   };
-  line("graph", describe_graph(run.size.nodes, run.size.edges, run.listed_edges) + ", " +
+  line("graph", describe_graph(run.size.nodes, run.size.edges, run.listed_edges, run.dropped_loops) + ", " +
                     counted(run.size.dead_ends, "dead end"));
   line("device", describe(run.placement));
-  line("solve", describe(run.solution));
-  if (run.validation) {
-    line("validate",
-         fmt::format("{} against the reference: L1 difference {:.3g} (limit {:.3g}), largest {:.3g}",
-                     run.validation->passed() ? "passed" : "FAILED", run.validation->l1,
-                     run.validation->limit, run.validation->largest));
+  if (!run.surfer_notes.empty()) line("surfer", fmt::to_string(fmt::join(run.surfer_notes, "; ")));
+  for (const Run::Solve& solve : run.solves) {
+    line("solve", which(run, solve) + describe(solve.solution) +
+                      (solve.leaked ? fmt::format("; {:.6g} of the rank was lost", *solve.leaked) : ""));
+    if (solve.validation) line("validate", describe(*solve.validation));
   }
   const Run::Seconds& seconds = run.seconds;
-  line("time", fmt::format("read {}, build {}, solve {}, {}write {}", duration(seconds.read),
-                           duration(seconds.build), duration(seconds.solve),
-                           run.validation ? "validate " + duration(seconds.validate) + ", " : "",
-                           duration(seconds.write)));
+  line("time",
+       fmt::format("read {}, build {}, solve {}, {}write {}", duration(seconds.read), duration(seconds.build),
+                   duration(seconds.solve),
+                   run.solves.back().validation ? "validate " + duration(seconds.validate) + ", " : "",
+                   duration(seconds.write)));
   return text;
 }
 
 std::optional<std::string> why_not_converged(const Run& run) {
-  const std::string steps = counted(run.solution.steps, "step");
-  const double delta = run.solution.last.delta;
-  const double tolerance = run.options.tolerance;
-  if (run.solution.stop == Stop::kStepLimit) {
-    return fmt::format("not converged: Δ is {:.3g} after {}, above --tol {}; raise --max-iter", delta, steps,
-                       tolerance);
-  }
-  if (run.solution.stop == Stop::kRoundingFloor) {
-    return fmt::format(
-        "not converged: fp64 rounding keeps Δ near {:.2g} on this graph, so --tol {} cannot be "
-        "reached; raise it",
-        delta, tolerance);
-  }
-  if (run.solution.stop == Stop::kOscillating) {
-    return fmt::format(
-        "not converged: Δ stays at {:.3g} after {}, so the ranks oscillate or are still on their way down a "
-        "long path; use a --beta below 1, or raise --max-iter",
-        delta, steps);
+  for (const Run::Solve& solve : run.solves) {
+    if (const std::optional<std::string> why = shortfall(solve.solution, run.tolerance))
+      return which(run, solve) + *why;
   }
   return std::nullopt;
 }
 
 std::string stats_json(const Run& run) {
   using Json = nlohmann::ordered_json;
-  const Solution& solution = run.solution;
+  Solution solution{.error_bound = 0};
+  for (const Run::Solve& solve : run.solves) {
+    const Solution& part = solve.solution;
+    solution.accelerated = solution.accelerated || part.accelerated;
+    solution.steps += part.steps;
+    solution.edge_visits += part.edge_visits;
+    solution.last.delta = std::max(solution.last.delta, part.last.delta);
+    solution.error_bound = solution.error_bound && part.error_bound
+                               ? std::max(solution.error_bound, part.error_bound)
+                               : std::nullopt;
+  }
   const Json stats = {
       {"nodes", run.size.nodes},
       {"edges", run.size.edges},

@@ -22,15 +22,38 @@ PR_GPU_FOR_EACH_CPU void step_tile(const Layout& layout, std::uint32_t tile, con
     const double* const old_rank = state.rank.data() + row;
     const NodeId* const out_degree = layout.out_degree.data() + row;
     float* const kept = residuals != nullptr ? residuals + row : unwanted.data();
-    state.update_rows(row, gathered.size(), totals, [=](std::size_t i, StepTotals& part) {
-      double residual = 0;
-      const NodeState node = rule(gathered[i], old_rank[i], out_degree[i], residual, part);
-      kept[i] = static_cast<float>(residual);
-      return node;
-    });
+    const auto update = [&](auto inflow) {
+      state.update_rows(row, gathered.size(), totals, [=](std::size_t i, StepTotals& part) {
+        double residual = 0;
+        const NodeState node = rule(gathered[i], inflow(i), old_rank[i], out_degree[i], residual, part);
+        kept[i] = static_cast<float>(residual);
+        return node;
+      });
+    };
+    if (rule.jumps.are_even()) return update([=](std::size_t) { return rule.common; });
+    // A loop of its own, so that both are vectorised.
+    std::array<double, kTiles.most_rows / kTiles.bands> inflows;
+    for (std::size_t i = 0; i < gathered.size(); ++i)
+      inflows[i] = rule.inflow(row + i, old_rank[i], out_degree[i]);
+    update([&](std::size_t i) { return inflows[i]; });
   });
   state.tile_totals[tile] = totals;
 }
+
+// A null start is uniform.
+PR_GPU_FOR_EACH_CPU void start_tile(const Layout& layout, std::uint32_t tile, const double* start,
+                                    State& state) {
+  const TileGrid& grid = layout.ordering.grid;
+  const NodeId first = grid.first_row(tile);
+  const NodeId* const out_degree = layout.out_degree.data() + first;
+  const double uniform = 1.0 / grid.nodes;
+  state.update_rows(first, grid.rows(tile), state.tile_totals[tile] = {},
+                    [=](std::size_t i, StepTotals& part) {
+                      return add_node(start != nullptr ? start[first + i] : uniform, out_degree[i], part);
+                    });
+}
+
+const double* unless_empty(const Buffer<double>& values) { return values.empty() ? nullptr : values.data(); }
 
 class CpuBackend final : public Backend {
  public:
@@ -42,19 +65,20 @@ class CpuBackend final : public Backend {
     parallel_at_home(0, layout_.ordering.grid.tiles(), [&](std::size_t tile) { gatherer_.clear(tile); });
   }
 
-  void reset() override {
-    parallel_ranges(size_.nodes, [&](std::size_t begin, std::size_t end) {
-      const double uniform = 1.0 / size_.nodes;
-      for (std::size_t row = begin; row < end; ++row) {
-        state_.rank[row] = uniform;
-        state_.share[row] = with_share(uniform, layout_.out_degree[row]).share;
-      }
+  StepTotals reset(const Surfer& surfer) override {
+    teleport_ = layout_.ordering.by_row(surfer.teleport);
+    spread_ = layout_.ordering.by_row(surfer.spread);
+    jumps_ = {unless_empty(teleport_), unless_empty(spread_), surfer.dangling};
+    const Buffer<double> start = layout_.ordering.by_row(surfer.start);
+    parallel_at_home(0, layout_.ordering.grid.tiles(), [&](std::size_t tile) {
+      start_tile(layout_, tile, start.empty() ? jumps_.teleport : start.data(), state_);
     });
-    state_.totals = uniform_totals(size_);
+    state_.add_up_tiles();
+    return state_.totals;
   }
 
   std::vector<StepTotals> advance(const StepRequest& request) override {
-    const UpdateRule rule(request.beta, request.rescale, state_.totals.dead_end_mass, size_.nodes);
+    const UpdateRule rule(request.beta, request.rescale, state_.totals.dead_end_mass, size_.nodes, jumps_);
     parallel_slices(layout_.remote, 0, layout_.ordering.grid.tiles(),
                     [&](std::span<const Slice> slices) { gatherer_.accumulate(slices); });
     parallel_at_home(0, layout_.ordering.grid.tiles(), [&](std::size_t tile) {
@@ -74,6 +98,9 @@ class CpuBackend final : public Backend {
   Layout layout_;
   State state_;
   Gatherer<double> gatherer_;
+  Buffer<double> teleport_;
+  Buffer<double> spread_;
+  Jumps jumps_;
 };
 
 }  // namespace

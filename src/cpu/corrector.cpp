@@ -171,7 +171,7 @@ class CpuCorrector final : public Corrector {
                      [&](std::size_t tile) { mix_tile(vectors_, tile, history, weights); });
   }
 
-  double apply() override {
+  StepTotals apply() override {
     accumulate(ordering_.first_closing_tile, ordering_.grid.tiles());
     parallel_at_home(0, ordering_.grid.tiles(), [&](std::size_t tile) {
       alignas(64) Gatherer<float>::TileValues own;
@@ -181,7 +181,7 @@ class CpuCorrector final : public Corrector {
                  state_);
     });
     state_.add_up_tiles();
-    return state_.totals.rank_sum;
+    return state_.totals;
   }
 
  private:

@@ -19,7 +19,7 @@ struct Place {
   std::uint32_t member;  // of an archive
   std::uint64_t batch;
 
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 struct Collected {
@@ -35,7 +35,7 @@ class EdgeCollector {
   void collect(Place place, NodeBatch& batch) { store(place, batch.loops_, &batch); }
 
   // Whether an edge so far has this label, if either of its labels is text. Not while others collect.
-  bool has_text(std::string_view label) const { return dictionary_.contains(label); }
+  bool has_text(std::string_view label) const { return dictionary_.find(label).has_value(); }
 
   // Numbers the nodes.
   Collected finish() &&;

@@ -109,10 +109,22 @@ void Dictionary::intern(std::span<const std::string_view> labels, std::span<Node
   }
 }
 
-bool Dictionary::contains(std::string_view label) const {
+Buffer<NodeId> Dictionary::intern(const Labels& labels) {
+  Buffer<NodeId> ids(labels.size());
+  parallel_ranges(ids.size(), [&](std::size_t begin, std::size_t end) {
+    std::vector<std::string_view> some;
+    for (std::size_t i = begin; i < end; ++i) some.push_back(labels[i]);
+    intern(some, std::span(ids).subspan(begin, some.size()));
+  });
+  return ids;
+}
+
+std::optional<NodeId> Dictionary::find(std::string_view label) const {
   const std::uint64_t hash = XXH3_64bits(label.data(), label.size());
   const Shard& shard = shards_[shard_of(hash)];
-  return shard.size > 0 && shard.slots[shard.slot_for(label, static_cast<std::uint32_t>(hash))].record != 0;
+  if (shard.size == 0) return std::nullopt;
+  const std::uint32_t record = shard.slots[shard.slot_for(label, static_cast<std::uint32_t>(hash))].record;
+  return record != 0 ? std::optional(shard.words[record]) : std::nullopt;
 }
 
 Dictionary::Sorted Dictionary::take_sorted() {

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -22,9 +23,11 @@ class Dictionary {
 
   // Writes each label's id. Thread-safe; pass thousands at a time, since each call takes every lock once.
   void intern(std::span<const std::string_view> labels, std::span<NodeId> ids);
+  // On all threads.
+  Buffer<NodeId> intern(const Labels& labels);
 
   // Not while others intern.
-  bool contains(std::string_view label) const;
+  std::optional<NodeId> find(std::string_view label) const;
 
   // Whole numbers by value, then all other labels in byte order. It empties the dictionary.
   Sorted take_sorted();

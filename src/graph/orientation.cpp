@@ -1,5 +1,6 @@
 #include "graph/orientation.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -27,6 +28,16 @@ void mirror(EdgeList& edges, std::span<const std::size_t> runs) {
     }
     edges.runs[first + i] = {room + starts[i], end};
   });
+}
+
+EdgeIndex drop_loops(EdgeList& edges) {
+  const EdgeIndex before = edges.size();
+  parallel_for(edges.runs.size(), [&](std::size_t index) {
+    std::span<Edge>& run = edges.runs[index];
+    run = {run.begin(),
+           std::remove_if(run.begin(), run.end(), [](Edge edge) { return edge.source == edge.target; })};
+  });
+  return before - edges.size();
 }
 
 }  // namespace pr_gpu

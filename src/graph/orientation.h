@@ -1,4 +1,4 @@
-// Turning edges round.
+// Turning edges round, and dropping those that have no direction.
 #pragma once
 
 #include <cstddef>
@@ -12,5 +12,8 @@ void reverse(EdgeList& edges);
 
 // Adds the opposite of each edge in those runs, loops aside.
 void mirror(EdgeList& edges, std::span<const std::size_t> runs);
+
+// Their nodes stay. Returns how many there were.
+EdgeIndex drop_loops(EdgeList& edges);
 
 }  // namespace pr_gpu

@@ -44,14 +44,15 @@ class RankSpeller {
   std::size_t size_ = 0;
 };
 
-void append_rows(const Ranking& ranking, const Labels& labels, Format format, std::size_t begin,
-                 std::size_t end, std::string& text) {
+void append_rows(const Ranking& ranking, const Labels& labels, Format format, std::string_view prefix,
+                 std::size_t begin, std::size_t end, std::string& text) {
   constexpr std::size_t kAhead = 8;  // the labels are read in no order
   RankSpeller spell;
   for (std::size_t row = begin; row < end; ++row) {
     if (row + 2 * kAhead < end) __builtin_prefetch(&labels.starts[ranking.nodes[row + 2 * kAhead]]);
     if (row + kAhead < end) __builtin_prefetch(labels[ranking.nodes[row + kAhead]].data());
     const std::string_view label = labels[ranking.nodes[row]];
+    if (!prefix.empty()) text += prefix;
     if (format == Format::kJson) {
       text += row == 0 ? "\n    " : ",\n    ";
       append_json_label(label, text);
@@ -68,10 +69,18 @@ void append_rows(const Ranking& ranking, const Labels& labels, Format format, st
   }
 }
 
+std::string opening_of(Format format, const std::optional<RankGroup>& group) {
+  if (format == Format::kJson)
+    return (group ? fmt::format("{}\"{}\": ", group->is_first ? "{" : "", group->key) : "") +
+           "{\n  \"rank\": {";
+  if (format != Format::kCsv || (group && !group->is_first)) return "";
+  return (group ? group->column + "," : "") + "label,rank\n";
+}
+
 std::string json_ending(const Solution& solution) {
   return fmt::format(
       "\n  }},\n  \"converged\": {},\n  \"iterations\": {},\n  \"delta\": {},\n  \"rank_sum\": {},\n"
-      "  \"error_bound\": {}\n}}\n",
+      "  \"error_bound\": {}\n}}",
       solution.converged, solution.steps, solution.last.delta, solution.last.rank_sum,
       solution.error_bound ? fmt::to_string(*solution.error_bound) : "null");
 }
@@ -79,26 +88,26 @@ std::string json_ending(const Solution& solution) {
 }  // namespace
 
 void write_ranks(const Ranking& ranking, const Labels& labels, const Solution& solution, Format format,
-                 const TextSink& sink) {
+                 const TextSink& sink, const std::optional<RankGroup>& group) {
   const std::size_t rows = ranking.nodes.size();
   if (format == Format::kParquet) {
     return parquet_library().write_ranks(
         rows, [&](std::size_t row) { return labels[ranking.nodes[row]]; }, ranking.ranks.data(), sink);
   }
-  const std::string_view opening = format == Format::kJson  ? "{\n  \"rank\": {"
-                                   : format == Format::kCsv ? "label,rank\n"
-                                                            : "";
+  const std::string opening = opening_of(format, group);
+  const std::string prefix =
+      group && format != Format::kJson ? group->key + (format == Format::kCsv ? ',' : '\t') : "";
   PerThread<std::string> texts;
   parallel_in_order(
       std::max<std::size_t>(ceil_div(rows, kRowsPerTask), 1),
       [&](std::size_t task) {
         std::string& text = texts.local();
         text = task == 0 ? opening : "";
-        append_rows(ranking, labels, format, task * kRowsPerTask, std::min(rows, (task + 1) * kRowsPerTask),
-                    text);
+        append_rows(ranking, labels, format, prefix, task * kRowsPerTask,
+                    std::min(rows, (task + 1) * kRowsPerTask), text);
       },
       [&](std::size_t) { sink(texts.local()); });
-  if (format == Format::kJson) sink(json_ending(solution));
+  if (format == Format::kJson) sink(json_ending(solution) + (!group ? "\n" : group->is_last ? "}\n" : ",\n"));
 }
 
 }  // namespace pr_gpu

@@ -232,6 +232,7 @@ Input read_graph(std::span<const std::string> paths, const ReadOptions& options,
   orient(collected, files, options);
 
   Input input{std::move(collected.graph), {}};
+  if (options.drop_loops) input.dropped_loops = drop_loops(input.graph.edges);
   const Labels ids = collected.names.empty()
                          ? Labels()
                          : std::exchange(input.graph.labels, with_names(input.graph.labels, collected.names));

@@ -1,6 +1,6 @@
 // The power step as it is written, on one thread, with compensated sums:
 //
-//     r'(i) = β · Σ over edges j→i of r(j)/d(j)  +  (1 − β + β·δ)/n          Δ = Σ |r'(i) − r(i)|
+//     r'(i) = β · Σ over edges j→i of r(j)/d(j)  +  β·δ·w(i) + (1 − β)·v(i)          Δ = Σ |r'(i) − r(i)|
 //
 // It shares no building or arithmetic with the tuned backends, so that it can catch their mistakes.
 #include "reference/backend.h"
@@ -40,11 +40,20 @@ class ReferenceBackend final : public Backend {
     size_ = {edges.nodes, edges_.size(), static_cast<NodeId>(std::ranges::count(out_degree_, 0))};
   }
 
-  void reset() override { rank_.assign(size_.nodes, 1.0 / size_.nodes); }
+  StepTotals reset(const Surfer& surfer) override {
+    surfer_ = surfer;
+    rank_.resize(size_.nodes);
+    KahanSum rank_sum;
+    for (NodeId node = 0; node < size_.nodes; ++node) {
+      rank_[node] = chance(surfer.start.empty() ? surfer.teleport : surfer.start, node);
+      rank_sum.add(rank_[node]);
+    }
+    return {dead_end_mass(), 0, rank_sum.value()};
+  }
 
   std::vector<StepTotals> advance(const StepRequest& request) override {
     const double beta = request.beta;
-    const double common = (1 - beta + beta * dead_end_mass()) / size_.nodes;
+    const double mass = dead_end_mass();
     Buffer<double> next(size_.nodes);
     KahanSum delta;
     KahanSum rank_sum;
@@ -54,7 +63,8 @@ class ReferenceBackend final : public Backend {
       for (; edge != edges_.end() && edge->target == node; ++edge) {
         incoming.add(rank_[edge->source] / out_degree_[edge->source]);
       }
-      next[node] = beta * incoming.value() + common;
+      next[node] = beta * (incoming.value() + from_dead_ends(node, mass)) +
+                   (1 - beta) * chance(surfer_.teleport, node);
       delta.add(std::abs(next[node] - rank_[node]));
       rank_sum.add(next[node]);
     }
@@ -65,6 +75,16 @@ class ReferenceBackend final : public Backend {
   Buffer<double> ranks() const override { return rank_; }
 
  private:
+  double chance(std::span<const double> vector, NodeId node) const {
+    return vector.empty() ? 1.0 / size_.nodes : vector[node];
+  }
+
+  double from_dead_ends(NodeId node, double mass) const {
+    if (surfer_.dangling == Dangling::kTeleport) return mass * chance(surfer_.teleport, node);
+    if (surfer_.dangling == Dangling::kSpread) return mass * chance(surfer_.spread, node);
+    return surfer_.dangling == Dangling::kSelf && out_degree_[node] == 0 ? rank_[node] : 0;
+  }
+
   double dead_end_mass() const {
     KahanSum mass;
     for (NodeId node = 0; node < size_.nodes; ++node) {
@@ -76,6 +96,7 @@ class ReferenceBackend final : public Backend {
   Buffer<Edge> edges_;  // by target, then source
   Buffer<NodeId> out_degree_;
   Buffer<double> rank_;
+  Surfer surfer_;
 };
 
 }  // namespace

@@ -16,16 +16,23 @@ constexpr double kSweepFloor = 4e-7;
 // Nor can Δ below this, for fp64's.
 constexpr double kStepFloor = 1e-16;
 
+// The correction leaves out what its dead ends pass on. Rescaling makes up for that only if it goes where
+// jumps go.
+bool can_be_corrected(const Surfer& surfer) {
+  return surfer.dangling != Dangling::kSpread || std::ranges::equal(surfer.spread, surfer.teleport);
+}
+
 }  // namespace
 
 Accelerator::Accelerator(Backend& backend, const SolveOptions& options)
     : beta_(options.beta),
-      tolerance_(std::max(options.tolerance, kStepFloor)),
+      dangling_(options.surfer.dangling),
       history_(beta_ > 0.9 ? kMostHistory : 5),  // a longer one pays only where there are many sweeps
       nodes_(backend.size().nodes),
       rate_(beta_ / 8) {
   if (options.method == Method::kAuto && !options.exact_steps && beta_ > 0 && beta_ <= kLargestBeta &&
-      backend.size().edges >= kFewestEdges) {
+      backend.size().edges >= kFewestEdges &&
+      (backend.size().dead_ends == 0 || can_be_corrected(options.surfer))) {
     corrector_ = backend.make_corrector(history_);
   }
 }
@@ -50,6 +57,7 @@ bool Accelerator::pays() const {
 
 std::optional<Correction> Accelerator::prepare(StepRequest& request) {
   if (!corrector_) return std::nullopt;
+  tolerance_ = std::max(request.halt_at_delta, kStepFloor);
   std::optional<Correction> correction;
   if (request.most_steps > 2 && pays()) correction = correct(request);
   // A graph that has stepped fast for a while is not looked at after every step.
@@ -61,7 +69,8 @@ std::optional<Correction> Accelerator::prepare(StepRequest& request) {
 Correction Accelerator::correct(StepRequest& request) {
   const SweepWork work = corrector_->work();
   const double scale = nodes_ / delta_;
-  corrector_->begin({static_cast<float>(beta_), static_cast<float>(scale)});
+  corrector_->begin({static_cast<float>(beta_), static_cast<float>(scale),
+                     static_cast<float>(dangling_ == Dangling::kSelf ? 1 - beta_ : 1)});
 
   Correction correction;
   Anderson anderson(history_);
@@ -87,8 +96,9 @@ Correction Accelerator::correct(StepRequest& request) {
     lowest = std::min(lowest, left);
   }
 
-  request.rescale = 1 / corrector_->apply();
-  correction.rescaled = true;
+  const StepTotals corrected = corrector_->apply();
+  request.rescale = dangling_ == Dangling::kLeak ? 1 : 1 / corrected.rank_sum;
+  correction.totals = {corrected.dead_end_mass * request.rescale, 0, corrected.rank_sum * request.rescale};
   correction.edge_visits += work.closing_visits;
   to_beat_ = delta_ * std::pow(beta_, static_cast<double>(correction.sweeps + 1));
   return correction;

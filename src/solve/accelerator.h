@@ -14,14 +14,15 @@ namespace pr_gpu {
 struct Correction {
   std::uint64_t sweeps = 0;
   EdgeIndex edge_visits = 0;
-  bool rescaled = false;  // the ranks were changed, and the request makes them sum to 1
+  std::optional<StepTotals> totals;  // if the ranks were changed: of those that the request starts from
 };
 
 class Accelerator {
  public:
   Accelerator(Backend& backend, const SolveOptions& options);
 
-  // Called before each request, which it adjusts. A correction leaves at least one of the request's passes.
+  // Called before each request, which it adjusts, and whose halt it aims for. A correction leaves at least
+  // one of the request's passes.
   std::optional<Correction> prepare(StepRequest& request);
 
   // Called with the Δ of each power step.
@@ -32,7 +33,8 @@ class Accelerator {
   Correction correct(StepRequest& request);
 
   double beta_;
-  double tolerance_;
+  Dangling dangling_;
+  double tolerance_ = 0;
   unsigned history_;
   NodeId nodes_;
   std::unique_ptr<Corrector> corrector_;  // null once it has stopped helping

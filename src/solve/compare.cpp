@@ -14,15 +14,7 @@ namespace {
 // One file's entries, under ids that both files share.
 class Side {
  public:
-  Side(const RankFile& file, Dictionary& dictionary) : file_(file), ids_(file.ranks.size()) {
-    constexpr std::size_t kBatch = 1 << 16;
-    std::vector<std::string_view> labels;
-    for (std::size_t first = 0; first < ids_.size(); first += kBatch) {
-      labels.resize(std::min(kBatch, ids_.size() - first));
-      for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = file.labels[first + i];
-      dictionary.intern(labels, std::span(ids_).subspan(first, labels.size()));
-    }
-  }
+  Side(const RankFile& file, Dictionary& dictionary) : file_(file), ids_(dictionary.intern(file.labels)) {}
 
   // Renumbers the entries, so that nothing depends on which file came first.
   void spread(const Dictionary::Sorted& sorted) {

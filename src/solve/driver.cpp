@@ -7,6 +7,7 @@
 
 #include "pr_gpu/error.h"
 #include "solve/accelerator.h"
+#include "solve/order_proof.h"
 
 namespace pr_gpu {
 namespace {
@@ -20,10 +21,10 @@ std::uint64_t steps_to_shrink(double factor, double beta) {
   return static_cast<std::uint64_t>(std::clamp(std::ceil(std::log(factor) / std::log(beta)), 1.0, 1e18));
 }
 
-// Δ starts at most at 2. The rest is room for rounding to delay the last steps.
-std::uint64_t default_step_limit(const SolveOptions& options) {
+// Δ starts at most at twice the rank sum. The rest is room for rounding to delay the last steps.
+std::uint64_t default_step_limit(const SolveOptions& options, double rank_sum) {
   if (options.beta == 1) return kUndampedStepLimit;
-  return steps_to_shrink(std::max(options.tolerance, 1e-30) / 16, options.beta) + 2 * kPatience;
+  return steps_to_shrink(std::max(options.tolerance, 1e-30) / 16 / rank_sum, options.beta) + 2 * kPatience;
 }
 
 // Tells when Δ has stopped falling. In exact arithmetic it never rises, and for β < 1 it always falls.
@@ -55,10 +56,12 @@ class DeltaWatch {
   std::uint64_t level_steps_ = 0;  // since Δ last fell by more than its rounding
 };
 
-// A step maps the rank sum s to β·s + 1 − β. An edge that is lost or counted twice breaks that.
-void check_conservation(std::uint64_t step, double beta, double sum_before, double sum_after,
-                        double rounding) {
-  const double expected = beta * sum_before + (1 - beta);
+// A step maps the rank sum s to β·s + 1 − β, less any leak. An edge that is lost or counted twice breaks
+// that.
+void check_conservation(std::uint64_t step, const SolveOptions& options, const StepTotals& before,
+                        double sum_after, double rounding) {
+  const double leaked = options.surfer.dangling == Dangling::kLeak ? before.dead_end_mass : 0;
+  const double expected = options.beta * (before.rank_sum - leaked) + (1 - options.beta);
   if (std::abs(sum_after - expected) <= 2 * rounding) return;
   throw CheckError(
       fmt::format("step {} did not conserve the rank sum ({} instead of {}), so the ranks are wrong; try "
@@ -77,34 +80,44 @@ void SolveOptions::check() const {
   if (exact_steps == 0U) throw UsageError("--iterations must be 1 or more");
   if (max_steps && exact_steps)
     throw UsageError("--iterations fixes the number of steps, so leave out --max-iter");
+  if (prove_order && exact_steps)
+    throw UsageError("--iterations fixes the number of steps, so leave out --stop order");
+  if (prove_order && beta == 1)
+    throw UsageError("--stop order needs an error bound, and there is none at --beta 1; use a lower one");
 }
 
 Solution solve_ranks(Backend& backend, const SolveOptions& options, const StepObserver& observer) {
   options.check();
+  options.surfer.check(backend.size().nodes);
+  Solution solution;
+  solution.last = backend.reset(options.surfer);
+
   const double beta = options.beta;
   const bool fixed = options.exact_steps.has_value();
-  const std::uint64_t power_limit = default_step_limit(options);
+  const std::uint64_t power_limit = default_step_limit(options, std::max(solution.last.rank_sum, 1.0));
   std::uint64_t limit = options.exact_steps.value_or(options.max_steps.value_or(power_limit));
-
-  backend.reset();
   Accelerator accelerator(backend, options);
-  Solution solution;
-  solution.last.rank_sum = 1;
   DeltaWatch watch(beta);
+  std::optional<OrderProof> proof;
+  if (options.prove_order) proof.emplace(*options.prove_order, backend.size().nodes);
+  bool is_proved = false;
   const auto reason_to_stop = [&]() -> std::optional<Stop> {
     if (!fixed && solution.converged) return Stop::kConverged;
+    if (is_proved) return Stop::kOrderProved;
     if (!fixed && watch.at_rounding_floor()) return Stop::kRoundingFloor;
     if (solution.steps < limit) return std::nullopt;
     if (fixed) return Stop::kStepsTaken;
     return watch.oscillating() ? Stop::kOscillating : Stop::kStepLimit;
   };
   while (!reason_to_stop()) {
-    StepRequest request{beta, limit - solution.steps, fixed ? -1 : options.tolerance};
+    const double look_at_delta = proof ? proof->next_look() * (1 - beta) : -1;
+    StepRequest request{beta, limit - solution.steps,
+                        fixed ? -1 : std::max(options.tolerance, look_at_delta)};
     if (const std::optional<Correction> correction = accelerator.prepare(request)) {
       solution.accelerated = true;
       solution.steps += correction->sweeps;
       solution.edge_visits += correction->edge_visits;
-      solution.last.rank_sum = correction->rescaled ? 1 : solution.last.rank_sum;
+      solution.last = correction->totals.value_or(solution.last);
       // At worst, power steps start afresh from here.
       if (!options.max_steps) limit = solution.steps + power_limit;
       watch = DeltaWatch(beta);
@@ -113,17 +126,18 @@ Solution solve_ranks(Backend& backend, const SolveOptions& options, const StepOb
       ++solution.steps;
       solution.edge_visits += backend.size().edges;
       if (observer) observer(solution.steps, step);
-      check_conservation(solution.steps, beta, solution.last.rank_sum, step.rank_sum,
-                         backend.step_rounding());
+      const double rounding = backend.step_rounding() * std::max(solution.last.rank_sum, 1.0);
+      check_conservation(solution.steps, options, solution.last, step.rank_sum, rounding);
       watch.see(step.delta);
       accelerator.see(step.delta);
       solution.last = step;
       solution.converged = step.delta <= options.tolerance;
+      if (beta < 1) solution.error_bound = (beta * step.delta + rounding) / (1 - beta);
     }
+    if (proof && !solution.converged && solution.last.delta <= look_at_delta)
+      is_proved = proof->holds(backend, solution.error_bound.value_or(INFINITY));
   }
-
   solution.stop = reason_to_stop().value_or(Stop::kStepLimit);
-  if (beta < 1) solution.error_bound = (beta * solution.last.delta + backend.step_rounding()) / (1 - beta);
   return solution;
 }
 

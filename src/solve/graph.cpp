@@ -74,11 +74,14 @@ Solution Graph::solve(const SolveOptions& options, const StepObserver& observer)
 
 Buffer<double> Graph::ranks() const { return backend_->ranks(); }
 
-Ranking Graph::ranking(const Labels& labels, std::size_t top) {
+Ranking Graph::ranking(const Labels& labels, std::size_t top, double scale) {
   Ranking ranking = backend_->leaders(top);
   Buffer<KeyedNode> items(ranking.nodes.size());
   parallel_ranges(items.size(), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) items[i] = {rank_key(ranking.ranks[i]), ranking.nodes[i]};
+    for (std::size_t i = begin; i < end; ++i) {
+      ranking.ranks[i] *= scale;
+      items[i] = {rank_key(ranking.ranks[i]), ranking.nodes[i]};
+    }
   });
   break_ties_by_label(items, [&](NodeId node) { return labels[node]; });
   const std::size_t kept = std::min(top, items.size());

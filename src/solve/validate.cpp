@@ -12,7 +12,7 @@ Validator::~Validator() = default;
 Validation Validator::check(const SolveOptions& options, const Solution& solution,
                             std::span<const double> ranks, const StepObserver& observer) {
   const bool bounded = (solution.stop == Stop::kConverged || solution.accelerated) && solution.error_bound;
-  SolveOptions same{.beta = options.beta, .tolerance = options.tolerance};
+  SolveOptions same{.beta = options.beta, .tolerance = options.tolerance, .surfer = options.surfer};
   if (!bounded) same.exact_steps = solution.steps;
   const Solution expected = solve_ranks(*reference_, same, observer);
   const Distance distance = distance_between(ranks, reference_->ranks());

@@ -63,11 +63,9 @@ class PagePool {
     const std::scoped_lock lock(mutex_);
     const auto entry = blocks_.find(block);
     // A block's end is the least likely to have been touched, so it is reused last.
-    for (auto extent = entry->second.rbegin(); extent != entry->second.rend(); ++extent) {
-      spare_.push_back(*extent);
-      in_use_ -= extent->size();
-      --extents_in_use_;
-    }
+    spare_.insert(spare_.end(), entry->second.rbegin(), entry->second.rend());
+    for (const Extent extent : entry->second) in_use_ -= extent.size();
+    extents_in_use_ -= entry->second.size();
     blocks_.erase(entry);
     if (in_use_ == 0 && spare_bytes() > kKeptWhenIdle) release_spare();
   }

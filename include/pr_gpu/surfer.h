@@ -1,0 +1,35 @@
+// Where the random surfer starts, jumps to, and goes from a dead end. With the teleport vector v, and δ the
+// rank of the dead ends, a power step is
+//
+//     r' = β·(M·r + δ·w) + (1 − β)·v
+#pragma once
+
+#include <span>
+
+#include "pr_gpu/edges.h"
+
+namespace pr_gpu {
+
+// What w is.
+enum class Dangling {
+  kTeleport,  // v
+  kSpread,    // a vector of its own
+  kSelf,      // a dead end keeps its rank, as if it linked to itself
+  kLeak,      // nothing: the ranks sum to less than 1
+};
+
+// Each vector is empty, or has a value for each node that is finite and not negative.
+struct Surfer {
+  std::span<const double> teleport{};  // normalised(); uniform if empty
+  Dangling dangling = Dangling::kTeleport;
+  std::span<const double> spread{};  // for kSpread, likewise
+  std::span<const double> start{};   // taken as it is; the teleport vector if empty
+
+  // Throws UsageError for a vector that is not as described.
+  void check(NodeId nodes) const;
+};
+
+// Scaled to sum to 1. Throws UsageError if all are 0.
+Buffer<double> normalised(Buffer<double> weights);
+
+}  // namespace pr_gpu

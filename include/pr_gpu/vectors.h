@@ -1,0 +1,37 @@
+// A surfer's vectors, from files that name nodes by their labels. Labels are matched as TSV spells them.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "pr_gpu/ranks.h"
+
+namespace pr_gpu {
+
+// Rows of a label, and perhaps a weight. Since labels may hold blanks and commas, only a graph can cut them.
+struct SeedFile {
+  std::string name;
+  std::vector<std::string> lines;
+};
+
+// The path "-" is standard input.
+SeedFile read_seeds(const std::string& path);
+
+// Normalised. A label that is given twice gets both weights. Throws Error for one that is no node.
+Buffer<double> teleport_vector(const SeedFile& file, const Labels& labels);
+// Each has the same weight.
+Buffer<double> teleport_vector(std::span<const std::string> seeds, const Labels& labels);
+
+struct WarmStart {
+  Buffer<double> ranks;
+  std::size_t new_nodes = 0;
+  std::size_t vanished_nodes = 0;
+};
+
+// A new node gets the file's lowest rank. They are normalised, unless they may leak and sum to less than 1.
+// Throws Error if the file has no node of the graph.
+WarmStart warm_start(const RankFile& file, const Labels& labels, Dangling dangling);
+
+}  // namespace pr_gpu

@@ -1,0 +1,38 @@
+#include "cli/surfer_input.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "support/text.h"
+
+namespace pr_gpu::cli {
+
+SurferInput::SurferInput(const SurferOptions& options) : options_(options) {
+  if (options.seed_file) seed_file_ = read_seeds(*options.seed_file);
+  if (options.start_file) start_file_ = read_ranks(*options.start_file);
+}
+
+std::vector<std::string> SurferInput::match(const Labels& labels) {
+  std::vector<std::string> notes;
+  if (seed_file_) teleport_ = teleport_vector(*seed_file_, labels);
+  if (!options_.seeds.empty()) teleport_ = teleport_vector(options_.seeds, labels);
+  if (!teleport_.empty())
+    notes.push_back("jumps to " + counted(teleport_.size() - std::ranges::count(teleport_, 0), "seed"));
+  constexpr std::array kDeadEnds = {"", "spread their rank evenly", "keep their rank", "leak their rank"};
+  if (options_.dangling != Dangling::kTeleport)
+    notes.push_back(fmt::format("dead ends {}", kDeadEnds[static_cast<int>(options_.dangling)]));
+  if (start_file_) {
+    WarmStart start = warm_start(*start_file_, labels, options_.dangling);
+    start_ = std::move(start.ranks);
+    notes.push_back(fmt::format("starts from {}, with {} and {}", start_file_->name,
+                                counted(start.new_nodes, "new node"),
+                                counted(start.vanished_nodes, "vanished node")));
+  }
+  seed_file_.reset();
+  start_file_.reset();
+  return notes;
+}
+
+}  // namespace pr_gpu::cli

@@ -1,0 +1,38 @@
+#include <algorithm>
+#include <numeric>
+
+#include "io/label_match.h"
+#include "pr_gpu/error.h"
+#include "pr_gpu/vectors.h"
+#include "support/text.h"
+
+namespace pr_gpu {
+
+WarmStart warm_start(const RankFile& file, const Labels& labels, Dangling dangling) {
+  constexpr double kUnset = -1;
+  WarmStart start{Buffer<double>(labels.size(), kUnset)};
+  const Buffer<NodeId> nodes = match_labels(file.labels, labels);
+  for (std::size_t entry = 0; entry < nodes.size(); ++entry) {
+    const auto refuse = [&](const std::string& problem) {
+      throw Error(file.name + " gives " + excerpt(file.labels[entry]) + problem);
+    };
+    if (file.ranks[entry] < 0) refuse(" a negative rank; give a file as pr_gpu writes it");
+    if (nodes[entry] == kNoNode) {
+      ++start.vanished_nodes;
+      continue;
+    }
+    if (start.ranks[nodes[entry]] != kUnset) refuse(" two ranks; keep one of them");
+    start.ranks[nodes[entry]] = file.ranks[entry];
+  }
+  if (std::ranges::max(start.ranks) <= 0) {
+    throw Error(file.name + " gives no rank to any node of the graph; its first label is " +
+                excerpt(file.labels[0]) + ", and the graph's is " + excerpt(labels[0]));
+  }
+  start.new_nodes = std::ranges::count(start.ranks, kUnset);
+  std::ranges::replace(start.ranks, kUnset, std::ranges::min(file.ranks));
+  if (dangling != Dangling::kLeak || std::accumulate(start.ranks.begin(), start.ranks.end(), 0.0) > 1)
+    start.ranks = normalised(std::move(start.ranks));
+  return start;
+}
+
+}  // namespace pr_gpu

@@ -1,0 +1,48 @@
+#include "pr_gpu/surfer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "pr_gpu/error.h"
+#include "support/arithmetic.h"
+
+namespace pr_gpu {
+namespace {
+
+double sum_of(std::span<const double> values) {
+  CarefulSum sum{};
+  for (const double value : values) sum.add(value);
+  return sum.value();
+}
+
+void check_vector(const std::string& name, std::span<const double> values, NodeId nodes, bool sums_to_one) {
+  if (values.empty()) return;
+  const double sum = sum_of(values);
+  if (values.size() != nodes || !std::isfinite(sum) || std::ranges::min(values) < 0)
+    throw UsageError("the " + name + " vector must have a finite value, 0 or more, for each node");
+  if (sums_to_one && std::abs(sum - 1) > 0x1p-51) throw UsageError("the " + name + " vector must sum to 1");
+}
+
+}  // namespace
+
+void Surfer::check(NodeId nodes) const {
+  check_vector("teleport", teleport, nodes, true);
+  check_vector("spread", spread, nodes, true);
+  check_vector("start", start, nodes, false);
+  if (!spread.empty() && dangling != Dangling::kSpread)
+    throw UsageError("a spread vector needs Dangling::kSpread");
+}
+
+Buffer<double> normalised(Buffer<double> weights) {
+  const double largest = weights.empty() ? 0 : std::ranges::max(weights);
+  if (!(largest > 0)) throw UsageError("some weight must be above 0");
+  // Exact, and the sum cannot overflow.
+  const int exponent = std::ilogb(largest);
+  for (double& weight : weights) weight = std::scalbn(weight, -exponent);
+  const double sum = sum_of(weights);
+  for (double& weight : weights) weight /= sum;
+  return weights;
+}
+
+}  // namespace pr_gpu
