@@ -12,7 +12,7 @@
 namespace pr_gpu::cli {
 namespace {
 
-constexpr std::string_view kUsage =
+constexpr std::string_view kCompareUsage =
     R"(Compares two rank files by label. They may be TSV, CSV, JSON or Parquet, and compressed.
 
   pr_gpu compare gpu.tsv cpu.tsv
@@ -24,7 +24,7 @@ It exits with 4 if the L1 distance is above the tolerance. A missing label has r
 
 )";
 
-constexpr std::array kOptions = {
+constexpr std::array kCompareOptions = {
     Option{"tol", "T", "the largest L1 distance that passes (default 1e-12)"},
     Option{"top", "K", "count the overlap of the K highest ranks (default 100)"},
     kHelpOption,
@@ -38,9 +38,9 @@ std::string describe(const Comparison::Missing& missing, const RankFile& file) {
 }  // namespace
 
 Status compare(int argc, const char* const* argv) {
-  const Arguments arguments("pr_gpu compare", kOptions, argc, argv);
+  const Arguments arguments("pr_gpu compare", kCompareOptions, argc, argv);
   if (arguments.is_set("help")) {
-    print_result(std::string(kUsage) + arguments.help());
+    print_result(std::string(kCompareUsage) + arguments.help());
     return Status::kDone;
   }
   const double tolerance = solve_options(arguments).tolerance;

@@ -18,7 +18,7 @@
 namespace pr_gpu::cli {
 namespace {
 
-constexpr std::string_view kUsage =
+constexpr std::string_view kConvertUsage =
     R"(Writes a graph in another format, sorted and with repeats merged. It reads back as the same graph.
 
   pr_gpu convert graph.gml graph.mtx
@@ -30,7 +30,7 @@ Usage: pr_gpu convert [options] FILE [NEW-FILE]
 
 )";
 
-constexpr std::array kOptions = {
+constexpr std::array kConvertOptions = {
     Option{"o,output", "FILE", "write the graph to FILE, and replace it if it exists"},
     Option{"format", "F",
            "edges, csv, adjacency, hadoop or mtx (default: by the output's extension, else edges)"},
@@ -38,7 +38,7 @@ constexpr std::array kOptions = {
     kQuietOption,
 };
 
-GraphFormat choose_format(const Arguments& arguments, const std::string& output) {
+GraphFormat choose_graph_format(const Arguments& arguments, const std::string& output) {
   using enum GraphFormat;
   const auto given = arguments.choice<GraphFormat>("format", {{"edges", kEdges},
                                                               {"tsv", kEdges},
@@ -80,9 +80,9 @@ std::string take_output(std::vector<std::string>& paths) {
 }  // namespace
 
 Status convert(int argc, const char* const* argv) {
-  const Arguments arguments("pr_gpu convert", with_read_options(kOptions), argc, argv);
+  const Arguments arguments("pr_gpu convert", with_read_options(kConvertOptions), argc, argv);
   if (arguments.is_set("help")) {
-    print_result(std::string(kUsage) + arguments.help());
+    print_result(std::string(kConvertUsage) + arguments.help());
     return Status::kDone;
   }
   std::vector<std::string> paths = arguments.operands();
@@ -90,7 +90,7 @@ Status convert(int argc, const char* const* argv) {
   if (paths.empty()) paths = {"-"};
   const std::optional<std::string> named = arguments.text("output");
   const std::string path = named ? *named : take_output(paths);
-  const GraphFormat format = choose_format(arguments, path);
+  const GraphFormat format = choose_graph_format(arguments, path);
   const ReadOptions options = read_options(arguments);
   refuse_overwriting(paths, options, {path});
   set_threads(arguments);

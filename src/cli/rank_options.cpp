@@ -20,7 +20,7 @@
 namespace pr_gpu::cli {
 namespace {
 
-constexpr std::string_view kUsage =
+constexpr std::string_view kRankUsage =
     R"(Ranks the nodes of a directed graph by PageRank, in fp64 and with a bound on the error.
 
   pr_gpu graph.txt                              the highest ranks
@@ -45,7 +45,7 @@ Exit status: 0 done; 1 bad input, I/O or device failure; 2 wrong usage; 3 not co
 are still written); 4 validation or comparison failed.
 )";
 
-constexpr std::array kOptions = {
+constexpr std::array kRankOptions = {
     Option{"beta", "B",
            "the chance of following a link, from 0 to 1 (default 0.85); 0.5,0.85 solves for each"},
     kToleranceOption,
@@ -138,8 +138,8 @@ void check_files(const RankOptions& options) {
 }  // namespace
 
 std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv) {
-  const Arguments arguments("pr_gpu", with_read_options(kOptions), argc, argv);
-  const auto help = [&] { return fmt::format("{}{}{}", kUsage, arguments.help(), kStatuses); };
+  const Arguments arguments("pr_gpu", with_read_options(kRankOptions), argc, argv);
+  const auto help = [&] { return fmt::format("{}{}{}", kRankUsage, arguments.help(), kStatuses); };
   if (arguments.is_set("help") || arguments.is_set("version")) {
     print_result(arguments.is_set("help")
                      ? help()

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array kOptions = {
+constexpr std::array kReadOptions = {
     Option{"input-format", "F",
            "edges, adjacency, degrees, hadoop, json, mtx, konect, dimacs, metis, pajek, graphml, gml, "
            "webgraph, parquet or nodes (default: by content and name)"},
@@ -48,7 +48,7 @@ std::vector<std::string> parse_columns(const std::string& text) {
 
 std::vector<Option> with_read_options(std::span<const Option> own) {
   std::vector<Option> options(own.begin(), own.end());
-  options.insert(options.end(), kOptions.begin(), kOptions.end());
+  options.insert(options.end(), kReadOptions.begin(), kReadOptions.end());
   options.push_back(kHelpOption);
   return options;
 }

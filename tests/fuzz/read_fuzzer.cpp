@@ -41,7 +41,7 @@ Picture picture_of(const LabelledEdges& graph) {
 }
 
 std::string saved(const std::string& extension, std::string_view bytes) {
-  const std::string path =
+  std::string path =
       std::filesystem::temp_directory_path() / ("fuzz" + std::to_string(getpid()) + extension);
   std::ofstream(path, std::ios::binary) << bytes;
   return path;

@@ -15,7 +15,7 @@
 namespace pr_gpu {
 namespace {
 
-constexpr std::size_t kDeepest = 1000;
+constexpr std::size_t kDeepestList = 1000;
 
 // The length of the token that starts the text, or npos if it may go on.
 std::size_t token_length(std::string_view text) {
@@ -131,8 +131,8 @@ class GmlParser {
   bool in_graph(std::size_t depth) const { return open_.size() == depth && open_[0] == "graph"; }
 
   void open(std::string key) {
-    if (open_.size() == kDeepest)
-      tokens_.refuse(key, fmt::format("is nested deeper than the limit of {}; correct it", kDeepest));
+    if (open_.size() == kDeepestList)
+      tokens_.refuse(key, fmt::format("is nested deeper than the limit of {}; correct it", kDeepestList));
     if (open_.empty() && key == "graph" && std::exchange(has_graph_, true))
       tokens_.refuse(key, "starts a second graph; save one of them by itself");
     if (in_graph(1)) item_ = {};

@@ -15,7 +15,7 @@
 namespace pr_gpu {
 namespace {
 
-constexpr std::size_t kDeepest = 1000;
+constexpr std::size_t kDeepestElement = 1000;
 
 class GraphmlParser {
  public:
@@ -81,8 +81,8 @@ class GraphmlParser {
     if (scopes_.empty() && element != "graphml")
       refuse(fmt::format("the document is {}, not GraphML; save it as GraphML or an edge list",
                          excerpt(element)));
-    if (scopes_.size() == kDeepest)
-      refuse(fmt::format("elements are nested deeper than the limit of {}; correct it", kDeepest));
+    if (scopes_.size() == kDeepestElement)
+      refuse(fmt::format("elements are nested deeper than the limit of {}; correct it", kDeepestElement));
     Scope& scope = scopes_.emplace_back(scopes_.empty() ? Scope{} : Scope(scopes_.back()));
     scope.is_data = scope.is_data || element == "data" || element == "default";
     if (scope.is_data) return;
