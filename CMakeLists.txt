@@ -28,6 +28,7 @@ add_library(pagerank STATIC
   src/cpu/backend.cpp
   src/cpu/corrector.cpp
   src/cpu/layout.cpp
+  src/cpu/node_order.cpp
   src/graph/batches.cpp
   src/graph/collector.cpp
   src/graph/csc.cpp
@@ -37,6 +38,7 @@ add_library(pagerank STATIC
   src/graph/numbering.cpp
   src/graph/orientation.cpp
   src/graph/sorting.cpp
+  src/graph/weighting.cpp
   src/io/bytes/archive_reader.cpp
   src/io/bytes/compressor.cpp
   src/io/bytes/decoders.cpp
@@ -83,6 +85,7 @@ add_library(pagerank STATIC
   src/io/table/lookalikes.cpp
   src/io/table/plain_rows.cpp
   src/io/warm_start.cpp
+  src/io/weights.cpp
   src/reference/backend.cpp
   src/solve/accelerator.cpp
   src/solve/anderson.cpp
@@ -104,7 +107,7 @@ include(cmake/Parquet.cmake)
 set(tuned_kernels
   kernels/accumulate.cu kernels/backend.cu kernels/card.cu kernels/corrector.cu kernels/layout.cu kernels/step.cu)
 if(have_cuda)
-  target_sources(pagerank PRIVATE ${tuned_kernels} kernels/build.cu kernels/order.cu kernels/totals.cu)
+  target_sources(pagerank PRIVATE ${tuned_kernels} kernels/build.cu kernels/ferry.cu kernels/node_order.cu kernels/order.cu kernels/totals.cu)
 else()
   target_sources(pagerank PRIVATE kernels/absent.cpp)
 endif()

@@ -2,7 +2,7 @@ add_library(generators STATIC generate.cpp)
 target_include_directories(generators PUBLIC .)
 target_link_libraries(generators PUBLIC pagerank)
 
-add_library(bench_objects OBJECT cpu_platform.cpp main.cpp measure.cpp report.cpp write_edges.cpp)
+add_library(bench_objects OBJECT cpu_platform.cpp main.cpp measure.cpp queries.cpp report.cpp write_edges.cpp)
 target_link_libraries(bench_objects PUBLIC command_line generators)
 if(have_cuda)
   find_package(CUDAToolkit QUIET)

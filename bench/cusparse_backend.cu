@@ -60,7 +60,7 @@ __global__ __launch_bounds__(kThreads) void update(Vectors vectors, double beta,
     vectors.rank[node] = state.rank;
     vectors.share[node] = state.share;
   }
-  gpu::publish_totals<kThreads>(totals, block_totals);
+  gpu::publish_totals<kThreads>(totals, block_totals + blockIdx.x);
 }
 
 __global__ __launch_bounds__(kThreads) void start(Vectors vectors, CarefulTotals* block_totals) {
@@ -72,7 +72,7 @@ __global__ __launch_bounds__(kThreads) void start(Vectors vectors, CarefulTotals
     vectors.rank[node] = state.rank;
     vectors.share[node] = state.share;
   }
-  gpu::publish_totals<kThreads>(totals, block_totals);
+  gpu::publish_totals<kThreads>(totals, block_totals + blockIdx.x);
 }
 
 template <class Value>
@@ -113,13 +113,13 @@ class CusparseBackend final : public Backend {
   double step_rounding() const override { return 1e-9; }
 
   // The benchmark's surfer is the default one.
-  StepTotals reset(const Surfer& /*surfer*/) override {
+  Totals reset(const Surfer& /*surfer*/) override {
     start<<<blocks_, kThreads, 0, stream_>>>(vectors(), totals_.block_totals());
     gpu::check_launch("starting a solve");
     return totals_.restart(stream_);
   }
 
-  std::vector<StepTotals> advance(const StepRequest& request) override {
+  std::vector<Totals> advance(const StepRequest& request) override {
     const std::size_t batch = std::min(request.most_steps, kStepsPerBatch);
     for (std::size_t step = 0; step < batch; ++step) {
       check(call(cusparseSpMV, buffer_.data()), "cusparseSpMV");
@@ -132,7 +132,7 @@ class CusparseBackend final : public Backend {
     return totals_.collect(batch, request.halt_at_delta, stream_);
   }
 
-  Buffer<double> ranks() const override { return stream_.download(rank_); }
+  Buffer<double> ranks(std::size_t /*vector*/) const override { return stream_.download(rank_); }
 
  private:
   using DenseVector = std::unique_ptr<cusparseDnVecDescr, ReleaseWith<cusparseDestroyDnVec>>;

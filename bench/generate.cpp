@@ -75,7 +75,8 @@ Buffer<Edge> synthetic_sites(NodeId pages, std::uint64_t seed) {
 EdgeList crawl(EdgeIndex count, std::uint64_t seed, const EdgeList* site) {
   const NodeId nodes =
       site != nullptr ? site->nodes : static_cast<NodeId>(std::min<EdgeIndex>(count / 10, 300'000));
-  const Buffer<Edge> original = site != nullptr ? copy_edges(*site) : synthetic_sites(nodes, seed);
+  const Buffer<Edge> original =
+      site != nullptr ? std::move(site->copy().storage[0]) : synthetic_sites(nodes, seed);
   const std::uint64_t copies = std::max<std::uint64_t>((count + original.size() / 2) / original.size(), 1);
   return from_formula(copies * nodes, copies * original.size(), seed, [&](EdgeIndex index, Random& random) {
     const auto copy = static_cast<NodeId>(index / original.size());
@@ -155,15 +156,6 @@ std::optional<EdgeList> generate(std::string_view recipe, std::uint64_t seed, co
   if (kind == "grid") return grid(count());
   if (kind == "star") return star(count());
   return std::nullopt;
-}
-
-Buffer<Edge> copy_edges(const EdgeList& edges) {
-  std::vector<EdgeIndex> starts = {0};
-  for (const std::span<Edge> run : edges.runs) starts.push_back(starts.back() + run.size());
-  Buffer<Edge> copy(starts.back());
-  parallel_for(edges.runs.size(),
-               [&](std::size_t run) { std::ranges::copy(edges.runs[run], copy.data() + starts[run]); });
-  return copy;
 }
 
 }  // namespace pr_gpu::bench

@@ -14,7 +14,4 @@ namespace pr_gpu::bench {
 // kind. A crawl is made of copies of `site`, or without one of a synthetic set of web sites.
 std::optional<EdgeList> generate(std::string_view recipe, std::uint64_t seed, const EdgeList* site = nullptr);
 
-// As one array.
-Buffer<Edge> copy_edges(const EdgeList& edges);
-
 }  // namespace pr_gpu::bench

@@ -10,6 +10,7 @@
 #include "gpu.h"
 #include "io/bytes/output_file.h"
 #include "pr_gpu/read.h"
+#include "queries.h"
 #include "report.h"
 #include "write_edges.h"
 
@@ -40,6 +41,7 @@ constexpr std::array kOptions = {
     cli::kGpuOption,
     Option{"runs", "N", "timed runs, after one to warm up (default 5)"},
     Option{"no-baseline", "", "leave cuSPARSE out"},
+    Option{"queries", "N", "time N personalised queries instead: in batches, and one by one"},
     Option{"seed", "N", "for generated graphs (default 1)"},
     Option{"site", "FILE", "the edge list that a crawl copies (default: a synthetic one)"},
     Option{"write", "FILE", "write the one GRAPH as an edge list, and time nothing"},
@@ -96,6 +98,16 @@ cli::Status run(int argc, const char* const* argv) {
   const std::size_t runs = arguments.whole("runs", 1, 1000).value_or(5);
   const bool as_json = arguments.choice<bool>("format", {{"table", false}, {"json", true}}).value_or(false);
   Platform platform = choose_platform(cli::device_options(arguments));
+  if (const std::optional<std::uint64_t> queries = arguments.whole("queries", 1, 1'000'000)) {
+    if (as_json) throw UsageError("--queries prints a table; leave out --format");
+    const DeviceOptions device{platform.baselines.empty() ? Device::kCpu : Device::kGpu,
+                               cli::device_options(arguments).gpu};
+    cli::print_result(query_table_head());
+    for (const std::string& graph : graphs)
+      cli::print_result(
+          query_table_row(measure_queries(graph, load(graph, arguments), device, options, *queries, runs)));
+    return cli::Status::kDone;
+  }
   if (arguments.is_set("no-baseline")) platform.baselines.clear();
 
   if (!as_json) cli::print_result(table_head(platform));

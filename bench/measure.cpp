@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "generate.h"
 #include "pr_gpu/error.h"
 #include "solve/distance.h"
 #include "solve/driver.h"
@@ -58,7 +57,7 @@ class Trial {
 
  private:
   std::unique_ptr<Backend> build(const Contender& contender, double& seconds) {
-    if (copy_.runs.empty()) copy_ = EdgeList(edges_.nodes, copy_edges(edges_));
+    if (copy_.runs.empty()) copy_ = edges_.copy();
     Stopwatch watch;
     std::unique_ptr<Backend> backend = contender.build(copy_);
     seconds = watch.lap();
@@ -67,7 +66,7 @@ class Trial {
 
   Buffer<double> first_steps(Backend& backend) const {
     solve_ranks(backend, {.beta = options_.beta, .exact_steps = kCheckedSteps});
-    return backend.ranks();
+    return backend.ranks(0);
   }
 
   static void require_close(const Buffer<double>& ranks, const Buffer<double>& expected, double limit) {
@@ -94,10 +93,10 @@ class Trial {
     result.steps = solution.steps;
     if (!solution.converged) throw CheckError("it did not converge");
     if (solved_.empty()) {
-      solved_ = backend.ranks();
+      solved_ = backend.ranks(0);
       solved_bound_ = solution.error_bound;
     } else if (solved_bound_ && solution.error_bound) {
-      require_close(backend.ranks(), solved_, *solved_bound_ + *solution.error_bound);
+      require_close(backend.ranks(0), solved_, *solved_bound_ + *solution.error_bound);
     }
   }
 

@@ -8,9 +8,9 @@
 #include <climits>
 
 #include "algorithms.cuh"
+#include "edge_feed.cuh"
 #include "sparse_matrix.cuh"
 #include "support/arithmetic.h"
-#include "uploader.cuh"
 
 namespace pr_gpu::bench {
 
@@ -24,13 +24,8 @@ std::optional<SparseMatrix> build_csr(const EdgeList& edges, const gpu::Stream& 
   static_assert(offsetof(Edge, target) == sizeof(NodeId));
   const DeviceArray<std::uint64_t> key_room(edges.size());
   std::uint64_t* const keys = key_room.data();
-  Edge* to = reinterpret_cast<Edge*>(keys);
-  gpu::Uploader(edges, edges.size(), stream)
-      .send<Edge>([](Edge edge) { return edge; },
-                  [&](const Edge* batch, EdgeIndex count) {
-                    stream.copy(to, batch, count);
-                    to += count;
-                  });
+  gpu::Ferry ferry(sizeof(Edge) * edges.size());
+  ferry.upload(reinterpret_cast<Edge*>(keys), edges.size(), gpu::EdgeCopier(edges), stream);
   thrust::sort(on(stream), keys, keys + key_room.size());
   const EdgeIndex entries = thrust::unique(on(stream), keys, keys + key_room.size()) - keys;
 

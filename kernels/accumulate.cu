@@ -1,33 +1,79 @@
 #include <cub/warp/warp_reduce.cuh>
 
+#include "accumulate.cuh"
 #include "gather.cuh"
 
 namespace pr_gpu::gpu {
 namespace {
 
 constexpr unsigned kWarps = Tuning::kThreads / kLanes;
-constexpr unsigned kSlicesPerBlock = kWarps * Tuning::kSlicesPerWarp;
+constexpr unsigned kRemoteWarps = Tuning::kRemoteThreads / kLanes;
+
+// Where values come from. Without locality a pass is bound by L2's requests, which the hot rows then stay out
+// of.
+enum class From { kMemory, kHotRows, kPacks };
+
+template <class Value>
+struct Job {
+  const Slice* slices;
+  unsigned count;
+  const void* values;
+  NodeId hot_rows;
+  Value* partial;
+  std::size_t stride;
+  Value* pieces;  // each with its vectors side by side
+  Halt halt;
+};
 
 // A block's warps take neighbouring slices side by side, so that they find each other's values in L1.
-template <class Value>
-__global__ __launch_bounds__(Tuning::kThreads, 1024 / Tuning::kThreads) void accumulate(
-    const Slice* slices, std::uint64_t count, const Value* values, Value* partial, Value* pieces, Halt halt) {
-  if (halt) return;
-  const std::uint64_t first = std::uint64_t{blockIdx.x} * kSlicesPerBlock;
-  const auto here = static_cast<unsigned>(smaller<std::uint64_t>(count - first, kSlicesPerBlock));
-#pragma unroll 1
-  for (unsigned index = threadIdx.x / kLanes; index < here; index += kWarps) {
-    const Slice slice = load_slice(slices + first + index);
-    const RowSum<Value> row = sum_slice<Part::kRemote, true>(slice, values, threadIdx.x % kLanes);
-    if (row.destination != kNowhere<Part::kRemote>)
-      (slice.is_piece ? pieces : partial)[row.destination] = row.sum;
+template <class Value, From kFrom, bool kWeighted>
+__global__ __launch_bounds__(Tuning::kRemoteThreads, 1) void accumulate(Job<Value> job) {
+  constexpr unsigned kWidth = kFrom == From::kPacks ? kBatchWidth : 1;
+  using Sum = std::conditional_t<kWidth == 1, Value, Pack<Value>>;
+  if (job.halt.holds(kWidth)) return;
+  const Sum* __restrict__ const values = static_cast<const Sum*>(job.values);
+  Value* const hot = shared_values<Value>();
+  if constexpr (kFrom == From::kHotRows) {
+#pragma unroll 8
+    for (unsigned row = threadIdx.x; row < job.hot_rows; row += Tuning::kRemoteThreads)
+      hot[row] = values[row];
+    __syncthreads();
   }
+  const auto value_of = [&](NodeId source) -> Sum {
+    if constexpr (kFrom == From::kPacks) {
+      return values[source];
+    } else {
+      return kFrom == From::kHotRows && source < job.hot_rows ? hot[source] : __ldg(values + source);
+    }
+  };
+  const auto deliver = [&](const Slice& slice, std::size_t destination, const Sum& sum) {
+    Value* const to = slice.is_piece ? job.pieces + destination * kWidth : job.partial + destination;
+#pragma unroll
+    for (unsigned vector = 0; vector < kWidth; ++vector)
+      to[vector * (slice.is_piece ? 1 : job.stride)] = reinterpret_cast<const Value*>(&sum)[vector];
+  };
+  sum_slices<Part::kRemote, kWeighted, true, Value>(job.slices,
+                                                    blockIdx.x * kRemoteWarps + threadIdx.x / kLanes,
+                                                    gridDim.x * kRemoteWarps, job.count, value_of, deliver);
 }
 
-// A warp for each hub. A lane adds every 32nd piece, compensated, since there may be millions.
+template <class Value, bool kWeighted>
+auto kernel_for(const Layout& layout, unsigned width) {
+  if (width > 1) return accumulate<Value, From::kPacks, kWeighted>;
+  return layout.hot_rows > 0 ? accumulate<Value, From::kHotRows, kWeighted>
+                             : accumulate<Value, From::kMemory, kWeighted>;
+}
+
+template <class Value>
+auto kernel_for(const Layout& layout, unsigned width) {
+  return layout.is_weighted ? kernel_for<Value, true>(layout, width)
+                            : kernel_for<Value, false>(layout, width);
+}
+
+// A warp for each hub and vector. A lane adds every 32nd piece, compensated, since there may be millions.
 template <class Value>
 __global__ __launch_bounds__(Tuning::kThreads) void add_up_hubs(const Hub* hubs, unsigned count,
-                                                                const Value* pieces, Value* partial) {
+                                                                Job<Value> job) {
   __shared__ cub::WarpReduce<double>::TempStorage storage[kWarps];
   const unsigned lane = threadIdx.x % kLanes;
   const unsigned warp = threadIdx.x / kLanes;
@@ -36,34 +82,72 @@ __global__ __launch_bounds__(Tuning::kThreads) void add_up_hubs(const Hub* hubs,
   const Hub hub = hubs[index];
   CarefulSum part{};
 #pragma unroll 8
-  for (unsigned piece = lane; piece < hub.pieces; piece += kLanes) part.add(pieces[hub.first_piece + piece]);
+  for (std::size_t piece = lane; piece < hub.pieces; piece += kLanes)
+    part.add(job.pieces[(hub.first_piece + piece) * gridDim.y + blockIdx.y]);
   const double sum = cub::WarpReduce<double>(storage[warp]).Sum(part.value());
-  if (lane == 0) partial[hub.row] = static_cast<Value>(sum);
+  if (lane == 0) job.partial[blockIdx.y * job.stride + hub.row] = static_cast<Value>(sum);
+}
+
+template <class Value>
+__global__ __launch_bounds__(Tuning::kThreads) void pack_rows(const Value* values, std::size_t stride,
+                                                              NodeId rows, Pack<Value>* packs) {
+  const std::size_t row = std::size_t{blockIdx.x} * Tuning::kThreads + threadIdx.x;
+  if (row >= rows) return;
+  Pack<Value> pack;
+#pragma unroll
+  for (unsigned vector = 0; vector < kBatchWidth; ++vector) pack.of[vector] = values[vector * stride + row];
+  packs[row] = pack;
 }
 
 }  // namespace
 
 template <class Value>
-Accumulator<Value>::Accumulator(const Layout& layout, const Stream& stream)
+Accumulator<Value>::Accumulator(const Layout& layout, Planes planes, const Value* values,
+                                const Stream& stream)
     : layout_(layout),
+      planes_(planes),
+      values_(values),
       stream_(stream),
-      partial_(layout.size.nodes),
-      pieces_(layout.remote.tile_starts.back().pieces) {
+      packs_(planes.width > 1 ? planes.stride : 0),
+      partial_(planes.size()),
+      pieces_(std::size_t{layout.remote.tile_starts.back().pieces} * planes.width),
+      hot_rows_(planes.width > 1 ? 0 : std::min<NodeId>(layout.hot_rows, hot_bytes() / sizeof(Value))),
+      blocks_(card_attribute(cudaDevAttrMultiProcessorCount)) {
   stream.zero(partial_.data(), partial_.size());
+  stream.zero(packs_.data(), packs_.size());
+  if (hot_rows_ > 0) allow_shared(kernel_for<Value>(layout, 1), hot_bytes());
 }
 
 template <class Value>
-void Accumulator<Value>::queue(std::uint32_t begin, std::uint32_t end, const Value* values, Halt halt) const {
+void Accumulator<Value>::notice(std::uint32_t begin, std::uint32_t end) const {
+  const NodeId first = layout_.ordering.grid.first_row(begin);
+  const NodeId rows = layout_.ordering.grid.first_row(end) - first;
+  if (planes_.width == 1 || rows == 0) return;
+  pack_rows<<<ceil_div(rows, Tuning::kThreads), Tuning::kThreads, 0, stream_>>>(
+      values_ + first, planes_.stride, rows, packs_.data() + first);
+  check_launch("starting a pass");
+}
+
+template <class Value>
+void Accumulator<Value>::queue(std::uint32_t begin, std::uint32_t end, Halt halt) const {
   const SlicedEdges& remote = layout_.remote;
   const SliceCounts& from = remote.tile_starts[begin];
   const SliceCounts& to = remote.tile_starts[end];
-  if (const std::uint64_t slices = to.slices - from.slices; slices > 0) {
-    accumulate<<<ceil_div(slices, kSlicesPerBlock), Tuning::kThreads, 0, stream_>>>(
-        remote.slices.data() + from.slices, slices, values, partial_.data(), pieces_.data(), halt);
-  }
+  if (to.slices == from.slices) return;
+  const Job<Value> job{remote.slices.data() + from.slices,
+                       static_cast<unsigned>(to.slices - from.slices),
+                       planes_.width > 1 ? static_cast<const void*>(packs_.data()) : values_,
+                       hot_rows_,
+                       partial_.data(),
+                       planes_.stride,
+                       pieces_.data(),
+                       halt};
+  const unsigned blocks = std::min<unsigned>(ceil_div(job.count, kRemoteWarps), blocks_);
+  kernel_for<Value>(
+      layout_, planes_.width)<<<blocks, Tuning::kRemoteThreads, hot_rows_ * sizeof(Value), stream_>>>(job);
   if (const unsigned hubs = to.hubs - from.hubs; hubs > 0) {
-    add_up_hubs<<<ceil_div(hubs, kWarps), Tuning::kThreads, 0, stream_>>>(
-        remote.hubs.data() + from.hubs, hubs, pieces_.data(), partial_.data());
+    add_up_hubs<<<dim3(ceil_div(hubs, kWarps), planes_.width), Tuning::kThreads, 0, stream_>>>(
+        remote.hubs.data() + from.hubs, hubs, job);
   }
   check_launch("starting a pass");
 }

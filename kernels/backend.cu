@@ -13,33 +13,50 @@ namespace {
 
 void use(const Card& card) { check(cudaSetDevice(card.index), "selecting the card"); }
 
-Layout build_layout(const EdgeList& edges, EdgeIndex piece, const Stream& stream) {
-  Ordering ordering = order_nodes(edges, tile_policy());
-  DeviceCsc graph = build_csc(edges, ordering.row_of_node, piece, stream);
-  return lay_out(std::move(graph), std::move(ordering), piece, stream);
-}
+// What the backends of one graph share.
+struct Resident {
+  Card card;
+  Stream stream;
+  Ferry ferry;
+  Layout layout;
+
+  Resident(const EdgeList& edges, Card which, EdgeIndex piece)
+      : card(std::move(which)),
+        ferry(sizeof(Edge) * std::max<EdgeIndex>(edges.size(), edges.nodes)),
+        layout(lay_out(build_csc(edges, tile_policy(), piece, ferry, stream), piece, stream)) {}
+};
 
 class GpuBackend final : public Backend {
  public:
-  GpuBackend(const EdgeList& edges, Card card, EdgeIndex piece)
-      : card_(std::move(card)),
-        layout_(build_layout(edges, piece, stream_)),
-        state_(layout_.ordering.grid, stream_),
-        stepper_(layout_, stream_) {
+  GpuBackend(std::shared_ptr<Resident> graph, unsigned width)
+      : graph_(std::move(graph)),
+        layout_(graph_->layout),
+        stream_(graph_->stream),
+        state_(layout_.ordering.grid, width, stream_),
+        stepper_(layout_, state_, stream_) {
     size_ = layout_.size;
     // A graph whose ranks could not be ordered is refused now, not after its solve.
     room_to_order();
   }
 
-  StepTotals reset(const Surfer& surfer) override {
-    use(card_);
-    return stepper_.start(surfer, state_);
+  std::unique_ptr<Backend> make_batch() override {
+    use(graph_->card);
+    try {
+      return std::make_unique<GpuBackend>(graph_, kBatchWidth);
+    } catch (const OutOfDeviceMemory&) {
+      return nullptr;
+    }
   }
 
-  std::vector<StepTotals> advance(const StepRequest& request) override {
-    use(card_);
+  Totals reset(const Surfer& surfer) override {
+    use(graph_->card);
+    return stepper_.start(surfer, graph_->ferry);
+  }
+
+  std::vector<Totals> advance(const StepRequest& request) override {
+    use(graph_->card);
     const std::size_t batch = std::min<std::uint64_t>(request.most_steps, Tuning::kStepsPerBatch);
-    for (std::size_t step = 0; step < batch; ++step) stepper_.queue(request, step, state_);
+    for (std::size_t step = 0; step < batch; ++step) stepper_.queue(request, step);
     return state_.totals.collect(batch, request.halt_at_delta, stream_);
   }
 
@@ -48,24 +65,30 @@ class GpuBackend final : public Backend {
     return gpu::make_corrector(layout_, state_, history, stream_);
   }
 
-  Buffer<double> ranks() const override {
-    use(card_);
-    return layout_.ordering.by_node(stream_.download(state_.rank));
+  Buffer<double> ranks(std::size_t vector) const override {
+    use(graph_->card);
+    const DeviceArray<double> by_node =
+        layout_.by_node(state_.rank.data() + vector * state_.planes.stride, stream_);
+    return graph_->ferry.download(by_node.data(), by_node.size(), stream_);
   }
 
-  Ranking leaders(std::size_t top) override {
-    use(card_);
-    return order_ranks(state_.rank, state_.share, layout_, top, stream_);
+  Ranking leaders(std::size_t vector, std::size_t top) override {
+    use(graph_->card);
+    const std::size_t first = vector * state_.planes.stride;
+    return stepper_.accumulator().lend([&](double* room) {
+      return order_ranks(state_.rank.data() + first, state_.share.data() + first, room, layout_, top,
+                         graph_->ferry, stream_);
+    });
   }
 
  private:
   DeviceArray<std::byte> room_to_order() const {
-    return DeviceArray<std::byte>(kOrderingBytesPerNode * state_.rank.size());
+    return DeviceArray<std::byte>(kOrderingBytesPerNode * size_.nodes);
   }
 
-  Card card_;
-  Stream stream_;
-  Layout layout_;
+  std::shared_ptr<Resident> graph_;
+  const Layout& layout_;
+  const Stream& stream_;
   State state_;
   Stepper stepper_;
 };
@@ -74,16 +97,15 @@ class GpuBackend final : public Backend {
 
 std::unique_ptr<Backend> make_backend(const EdgeList& edges, const Card& card, EdgeIndex piece) {
   use(card);
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total), "measuring its memory");
+  const std::size_t free = free_memory();
   try {
-    return std::make_unique<GpuBackend>(edges, card, piece);
+    return std::make_unique<GpuBackend>(std::make_shared<Resident>(edges, card, piece), 1);
   } catch (const OutOfDeviceMemory&) {
     // An estimate for the message only: the slices, then the larger of the build and the solve.
     const std::uint64_t nodes = edges.nodes;
-    const std::uint64_t building = 17 * nodes + 17 * std::min(piece, edges.size());
-    const std::uint64_t needed = edges.size() * 9 / 2 + std::max(building, 48 * nodes);
+    const std::uint64_t building = 40 * nodes + 17 * std::min(piece, edges.size());
+    const std::uint64_t needed =
+        edges.size() * (edges.is_weighted() ? 27 : 9) / 2 + std::max(building, 42 * nodes);
     throw Unfit("the graph needs about " + byte_size(needed) + " of its memory and the " + card.name +
                 " has " + byte_size(free) + " free");
   }

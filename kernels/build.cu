@@ -1,18 +1,21 @@
-// The edge list never lies on the device whole. It streams through twice, once to count each row and once to
-// drop each source into its row, in whatever order the integer atomics give. Then pieces of consecutive rows
-// are sorted and rid of repeats, which makes the result canonical, and close up towards the front.
+// The edge list need not lie on the device whole. It streams through twice, once to count each node's links
+// and once to drop each source into its row, in whatever order the integer atomics give. Then pieces of
+// consecutive rows are sorted and rid of repeats, which makes the result canonical, and close up towards the
+// front.
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_select.cuh>
 #include <thrust/binary_search.h>
 #include <thrust/count.h>
+#include <thrust/gather.h>
 #include <thrust/scan.h>
+#include <thrust/scatter.h>
 
 #include <algorithm>
 #include <bit>
 
 #include "algorithms.cuh"
 #include "build.cuh"
-#include "uploader.cuh"
+#include "edge_feed.cuh"
 
 namespace pr_gpu::gpu {
 namespace {
@@ -21,42 +24,58 @@ __device__ EdgeIndex fetch_add(EdgeIndex* counter, long long amount) {
   return atomicAdd(reinterpret_cast<unsigned long long*>(counter), static_cast<unsigned long long>(amount));
 }
 
-struct CountInLink {
-  const NodeId* targets;
-  const NodeId* row_of_node;
-  EdgeIndex* counts;
-  __device__ void operator()(std::uint64_t i) const { fetch_add(counts + row_of_node[targets[i]], 1); }
-};
+// The feed may keep a workspace's worth of edges, and as many more as fit in what a solve will take anyway.
+std::size_t bytes_to_keep(const EdgeList& edges, EdgeIndex piece) {
+  const std::uint64_t nodes = edges.nodes;
+  const std::uint64_t free = free_memory();
+  const std::uint64_t spare =
+      free - std::min(free, (edges.is_weighted() ? 12 : 4) * edges.size() + 48 * nodes);
+  return std::min(64 * piece + 80 * nodes, spare / 2);
+}
 
-// Fills each row from its end, which leaves the cursors at the rows' starts.
-struct PlaceInLink {
-  const Edge* edges;
-  const NodeId* row_of_node;
-  EdgeIndex* cursors;
-  NodeId* sources;
-  __device__ void operator()(std::uint64_t i) const {
-    const Edge edge = edges[i];
-    sources[fetch_add(cursors + row_of_node[edge.target], -1) - 1] = row_of_node[edge.source];
-  }
-};
+template <class Item>
+LinkCounts count_links(EdgeFeed<Item>& feed, NodeId nodes, const Stream& stream) {
+  LinkCounts counts{DeviceArray<EdgeIndex>(nodes), DeviceArray<std::uint32_t>(nodes)};
+  EdgeIndex* const in = counts.in.data();
+  std::uint32_t* const out = counts.out.data();
+  stream.zero(in, nodes);
+  stream.zero(out, nodes);
+  feed.for_each([=] __device__(Edge edge) {
+    fetch_add(in + edge.target, 1);
+    if (__ldcg(out + edge.source) < LinkCounts::kEnoughOut) atomicAdd(out + edge.source, 1U);
+  });
+  return counts;
+}
 
-void group_by_target(const EdgeList& edges, const Buffer<NodeId>& row_of_node, EdgeIndex piece,
-                     DeviceCsc& graph, const Stream& stream) {
+__device__ void put_weight(Edge /*edge*/, double* /*weights*/, EdgeIndex /*place*/) {}
+__device__ void put_weight(const WeightedEdge& edge, double* weights, EdgeIndex place) {
+  weights[place] = edge.weight;
+}
+
+template <class Item>
+void group_by_target(const EdgeList& edges, const TilePolicy& policy, EdgeIndex piece, DeviceCsc& graph,
+                     Ferry& ferry, const Stream& stream) {
+  const NodeId nodes = edges.nodes;
+  EdgeFeed<Item> feed(edges, bytes_to_keep(edges, piece), ferry, stream);
+  const LinkCounts counts = count_links(feed, nodes, stream);
+  graph.offsets = DeviceArray<EdgeIndex>(std::size_t{nodes} + 1);
+  graph.sources = DeviceArray<NodeId>(edges.size());
+  if (edges.is_weighted()) graph.weights = DeviceArray<double>(edges.size());
+  graph.order = order_nodes(counts, has_locality(edges), policy, stream);
+
   EdgeIndex* const offsets = graph.offsets.data();
-  const DeviceArray<NodeId> rows(row_of_node.size());
-  stream.upload(rows.data(), row_of_node.data(), rows.size());
-  Uploader uploader(edges, piece, stream);
-  stream.zero(offsets, graph.offsets.size());
-  uploader.send<NodeId>([](Edge edge) { return edge.target; },
-                        [&](const NodeId* targets, EdgeIndex count) {
-                          for_each_index(stream, count, CountInLink{targets, rows.data(), offsets});
-                        });
+  NodeId* const sources = graph.sources.data();
+  const NodeId* const row_of_node = graph.order.row_of_node.data();
+  thrust::scatter(on(stream), counts.in.data(), counts.in.data() + nodes, row_of_node, offsets);
+  stream.zero(offsets + nodes, 1);
   thrust::inclusive_scan(on(stream), offsets, offsets + graph.offsets.size(), offsets);
-  uploader.send<Edge>(
-      [](Edge edge) { return edge; },
-      [&](const Edge* batch, EdgeIndex count) {
-        for_each_index(stream, count, PlaceInLink{batch, rows.data(), offsets, graph.sources.data()});
-      });
+  // Fills each row from its end, which leaves the cursors at the rows' starts.
+  feed.for_each([=, weights = graph.weights.data()] __device__(Item edge) {
+    const EdgeIndex place = fetch_add(offsets + row_of_node[edge.target], -1) - 1;
+    sources[place] = row_of_node[edge.source];
+    put_weight(edge, weights, place);
+  });
+  stream.wait();
 }
 
 // Makes rows canonical, from the first on. Rows that are done have their final offsets, the others still
@@ -64,7 +83,12 @@ void group_by_target(const EdgeList& edges, const Buffer<NodeId>& row_of_node, E
 class RowMerger {
  public:
   RowMerger(DeviceCsc& graph, EdgeIndex piece, const Stream& stream)
-      : graph_(graph), stream_(stream), keys_(piece), spare_keys_(piece), selected_(1) {}
+      : graph_(graph),
+        stream_(stream),
+        keys_(piece),
+        spare_keys_(piece),
+        weights_(graph.weights.data() != nullptr ? piece : 0),
+        selected_(1) {}
 
   // Rows that together fit the piece. A key is the row within them above the source.
   void merge_rows(NodeId first_row, NodeId rows, EdgeIndex begin, EdgeIndex end) {
@@ -81,9 +105,14 @@ class RowMerger {
     });
 
     cub::DoubleBuffer<std::uint64_t> keys(keys_.data(), spare_keys_.data());
+    double* const own_weights = weights_.size() > 0 ? graph_.weights.data() + begin : nullptr;
+    cub::DoubleBuffer<double> weights(own_weights, weights_.data());
     workspace_.run("sorting edges", [&](void* storage, std::size_t& bytes) {
-      return cub::DeviceRadixSort::SortKeys(storage, bytes, keys, count, 0, key_bits, stream_);
+      return own_weights != nullptr
+                 ? cub::DeviceRadixSort::SortPairs(storage, bytes, keys, weights, count, 0, key_bits, stream_)
+                 : cub::DeviceRadixSort::SortKeys(storage, bytes, keys, count, 0, key_bits, stream_);
     });
+    if (weights.Current() != own_weights) stream_.copy(own_weights, weights.Current(), count);
     std::uint64_t* const merged = keys.Alternate();
     workspace_.run("merging repeated edges", [&](void* storage, std::size_t& bytes) {
       return cub::DeviceSelect::Unique(storage, bytes, keys.Current(), merged, selected_.data(), count,
@@ -107,7 +136,13 @@ class RowMerger {
     std::uint8_t* const links_here = table.data();
     const NodeId* const sources = graph_.sources.data() + begin;
     stream_.zero(links_here, table.size());
-    for_each_index(stream_, end - begin, [=] __device__(std::uint64_t i) { links_here[sources[i]] = 1; });
+    double* const weights = weights_.size() > 0 ? graph_.weights.data() + begin : nullptr;
+    const DeviceArray<double> weight_table(weights != nullptr ? table.size() : 0);
+    double* const weight_from = weight_table.data();
+    for_each_index(stream_, end - begin, [=] __device__(std::uint64_t i) {
+      links_here[sources[i]] = 1;
+      if (weights != nullptr) weight_from[sources[i]] = weights[i];
+    });
     for (std::uint64_t first = 0; first < table.size(); first += keys_.size()) {
       const auto count = static_cast<int>(std::min(keys_.size(), table.size() - first));
       workspace_.run("merging repeated edges", [&](void* storage, std::size_t& bytes) {
@@ -116,6 +151,8 @@ class RowMerger {
       });
       append(keys_.data(), stream_.read(selected_.data()), UINT32_MAX);
     }
+    if (weights != nullptr)
+      thrust::gather(on(stream_), sources, sources + (end - begin), weight_from, weights);
   }
 
   void append(const std::uint64_t* keys, int count, std::uint64_t source_mask) {
@@ -134,22 +171,22 @@ class RowMerger {
   const Stream& stream_;
   DeviceArray<std::uint64_t> keys_;
   DeviceArray<std::uint64_t> spare_keys_;
+  DeviceArray<double> weights_;  // edges that have any do not repeat, and so stay where their rows are
   DeviceArray<int> selected_;
   Workspace workspace_;
 };
 
 }  // namespace
 
-DeviceCsc build_csc(const EdgeList& edges, const Buffer<NodeId>& row_of_node, EdgeIndex piece,
+DeviceCsc build_csc(const EdgeList& edges, const TilePolicy& policy, EdgeIndex piece, Ferry& ferry,
                     const Stream& stream) {
   const NodeId nodes = edges.nodes;
   piece = std::clamp<EdgeIndex>(edges.size(), 1, piece);
-  DeviceCsc graph{{nodes, 0, 0},
-                  DeviceArray<EdgeIndex>(std::size_t{nodes} + 1),
-                  DeviceArray<NodeId>(edges.size()),
-                  DeviceArray<NodeId>(nodes)};
-  group_by_target(edges, row_of_node, piece, graph, stream);
+  DeviceCsc graph{.size = {nodes, 0, 0}};
+  (edges.is_weighted() ? group_by_target<WeightedEdge> : group_by_target<Edge>)(edges, policy, piece, graph,
+                                                                                ferry, stream);
 
+  graph.out_degree = DeviceArray<NodeId>(nodes);
   EdgeIndex* const offsets = graph.offsets.data();
   NodeId* const out_degree = graph.out_degree.data();
   stream.zero(out_degree, nodes);

@@ -1,21 +1,25 @@
 #pragma once
 
+#include "ferry.cuh"
+#include "node_order.cuh"
 #include "pr_gpu/graph.h"
-#include "runtime.cuh"
 
 namespace pr_gpu::gpu {
 
 // The canonical graph of graph/csc.h, in device memory. A row's sources are in ascending order.
 struct DeviceCsc {
   GraphSize size;
-  DeviceArray<EdgeIndex> offsets;
-  DeviceArray<NodeId> sources;  // the room of merged repeats is left unused at its end
-  DeviceArray<NodeId> out_degree;
+  NodeOrder order{};
+  DeviceArray<EdgeIndex> offsets{};
+  DeviceArray<NodeId> sources{};  // the room of merged repeats is left unused at its end
+  DeviceArray<double> weights{};  // null, or those of the sources
+  DeviceArray<NodeId> out_degree{};
 };
 
-// With the nodes renumbered. Deterministic. Beside its result it takes 16 bytes for each of `piece` edges,
-// and a byte for each node if a row is longer than that.
-DeviceCsc build_csc(const EdgeList& edges, const Buffer<NodeId>& row_of_node, EdgeIndex piece,
+// With the nodes renumbered. Deterministic. Beside its result it needs 16 bytes for each of `piece` edges,
+// twice that with weights, and 32 for each node. Where there is room it takes more, to upload the edges only
+// once.
+DeviceCsc build_csc(const EdgeList& edges, const TilePolicy& policy, EdgeIndex piece, Ferry& ferry,
                     const Stream& stream);
 
 }  // namespace pr_gpu::gpu

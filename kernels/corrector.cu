@@ -1,7 +1,7 @@
 #include <cub/device/device_reduce.cuh>
 
-#include "algorithms.cuh"
 #include "corrector.cuh"
+#include "tile.cuh"
 
 namespace pr_gpu::gpu {
 namespace {
@@ -12,7 +12,7 @@ struct Vectors {
   const float* residual;
   float* correction;
   float* history;
-  std::size_t stride;
+  std::size_t stride;  // of one Planes in the history
 
   __device__ float* result_in(unsigned slot) const { return history + 2 * stride * slot; }
   __device__ float* change_in(unsigned slot) const { return result_in(slot) + stride; }
@@ -25,19 +25,26 @@ struct AddSweepTotals {
 };
 
 // Leaves the tile's new values in tile.own.
-__device__ __forceinline__ void relax(const TileBlock<float>& tile, const TileInputs<float>& inputs,
-                                      const Vectors& vectors, unsigned rounds) {
+template <bool kWeighted>
+__device__ __forceinline__ void relax(const TileBlock<float, kWeighted>& tile,
+                                      const TileInputs<float>& inputs, const Vectors& vectors,
+                                      unsigned rounds) {
   struct Node {
     float residual;
     NodeId out_degree;
     std::uint8_t self_loop;
   };
-  const float* const residual = vectors.residual + tile.first_row;
+  const float* const residual = vectors.residual + tile.first_value;
   const NodeId* const out_degree = inputs.out_degree + tile.first_row;
   const std::uint8_t* const self_loop = vectors.self_loop + tile.first_row;
   tile.load(vectors.correction);
-  tile.finish_rows<false>(
+  tile.template finish_rows<false>(
       rounds,
+      [&](unsigned begin, unsigned count) {
+        prefetch(residual + begin, count);
+        prefetch(out_degree + begin, count);
+        prefetch(self_loop + begin, count);
+      },
       [&](std::size_t i) {
         return Node{__ldg(residual + i), __ldg(out_degree + i), __ldg(self_loop + i)};
       },
@@ -67,82 +74,89 @@ __device__ void publish(float (&sums)[kMostHistory + 2], SweepTotals* to) {
                                  : to->size) = sum;
 }
 
+template <bool kWeighted>
 __global__ __launch_bounds__(Tuning::kTileThreads,
                              Tuning::kTilesPerSm) void sweep_tiles(TileInputs<float> inputs, Vectors vectors,
                                                                    std::uint32_t first_tile, unsigned rounds,
                                                                    HistorySlot history,
                                                                    SweepTotals* tile_totals) {
-  const TileBlock<float> tile(inputs, first_tile + blockIdx.x);
+  const TileBlock<float, kWeighted> tile(inputs, first_tile);
   relax(tile, inputs, vectors, rounds);
+  const std::size_t first_kept = tile.vector * (vectors.stride / inputs.planes.width) + tile.first_row;
+  float* const correction = vectors.correction + tile.first_value;
 
   float sums[kMostHistory + 2] = {};
 #pragma unroll 2
   for (unsigned i = threadIdx.x; i < tile.rows; i += Tuning::kTileThreads) {
-    const std::size_t row = tile.first_row + i;
+    const std::size_t kept = first_kept + i;
     float others[kMostHistory];
 #pragma unroll
     for (unsigned slot = 0; slot < kMostHistory; ++slot) {
       others[slot] =
-          slot < history.filled && slot != history.slot ? __ldcs(vectors.change_in(slot) + row) : 0;
+          slot < history.filled && slot != history.slot ? __ldcs(vectors.change_in(slot) + kept) : 0;
     }
-    const float weight = CorrectionRule::weight(inputs.out_degree[row]);
+    const float weight = CorrectionRule::weight(inputs.out_degree[tile.first_row + i]);
     const float swept = tile.own[i];
-    const float change = (swept - vectors.correction[row]) * weight;
-    vectors.correction[row] = swept;
-    __stcs(vectors.result_in(history.slot) + row, swept);
-    __stcs(vectors.change_in(history.slot) + row, change);
+    const float change = (swept - correction[i]) * weight;
+    correction[i] = swept;
+    __stcs(vectors.result_in(history.slot) + kept, swept);
+    __stcs(vectors.change_in(history.slot) + kept, change);
 #pragma unroll
     for (unsigned slot = 0; slot < kMostHistory; ++slot)
       sums[slot] += change * (slot == history.slot ? change : others[slot]);
     sums[kMostHistory] += fabsf(change);
     sums[kMostHistory + 1] += fabsf(swept) * weight;
   }
-  publish(sums, tile_totals + first_tile + blockIdx.x);
+  publish(sums, tile_totals + first_tile * inputs.planes.width + blockIdx.x);
 }
 
 // Summed as differences from the newest, which are small, so that large weights lose no digits.
-__global__ __launch_bounds__(Tuning::kThreads) void mix_history(Vectors vectors, NodeId rows,
+__global__ __launch_bounds__(Tuning::kThreads) void mix_history(Vectors vectors, Planes planes, NodeId rows,
                                                                 HistorySlot history, MixWeights weights) {
   const std::size_t row = std::size_t{blockIdx.x} * Tuning::kThreads + threadIdx.x;
   if (row >= rows) return;
-  const float newest = vectors.correction[row];
+  const std::size_t kept = blockIdx.y * (vectors.stride / planes.width) + row;
+  float& correction = vectors.correction[blockIdx.y * planes.stride + row];
+  const float newest = correction;
   float others[kMostHistory];
 #pragma unroll
   for (unsigned slot = 0; slot < kMostHistory; ++slot) {
     others[slot] =
-        slot < history.filled && slot != history.slot ? __ldcs(vectors.result_in(slot) + row) : newest;
+        slot < history.filled && slot != history.slot ? __ldcs(vectors.result_in(slot) + kept) : newest;
   }
   float shift = 0;
 #pragma unroll
   for (unsigned slot = 0; slot < kMostHistory; ++slot)
     shift += weights.of_slot[slot] * (others[slot] - newest);
-  vectors.correction[row] = newest + shift;
+  correction = newest + shift;
 }
 
+template <bool kWeighted>
 __global__ __launch_bounds__(Tuning::kTileThreads,
                              Tuning::kTilesPerSm) void apply_tiles(TileInputs<float> inputs, Vectors vectors,
                                                                    std::uint32_t first_closing_tile,
                                                                    double* rank, double* share,
                                                                    CarefulTotals* tile_totals) {
-  const TileBlock<float> tile(inputs, blockIdx.x);
-  const bool closes = blockIdx.x >= first_closing_tile;
+  const TileBlock<float, kWeighted> tile(inputs);
+  const bool closes = tile.number >= first_closing_tile;
   if (closes) relax(tile, inputs, vectors, 1);
   StepTotals totals{};
   for (unsigned i = threadIdx.x; i < tile.rows; i += Tuning::kTileThreads) {
-    const std::size_t row = tile.first_row + i;
-    const NodeState state = vectors.rule.apply(rank[row], closes ? tile.own[i] : vectors.correction[row],
-                                               vectors.residual[row], inputs.out_degree[row], totals);
-    rank[row] = state.rank;
-    share[row] = state.share;
+    const std::size_t at = tile.first_value + i;
+    const NodeState state =
+        vectors.rule.apply(rank[at], closes ? tile.own[i] : vectors.correction[at], vectors.residual[at],
+                           inputs.out_degree[tile.first_row + i], totals);
+    rank[at] = state.rank;
+    share[at] = state.share;
   }
-  publish_totals<Tuning::kTileThreads>(totals, tile_totals);
+  publish_totals<Tuning::kTileThreads>(totals, tile_totals + tile.vector * inputs.grid.tiles() + tile.number);
 }
 
-void start_correction(const Vectors vectors, const DeviceArray<NodeId>& out_degrees, const Stream& stream) {
-  const NodeId* const out_degree = out_degrees.data();
-  for_each_index(stream, out_degrees.size(), [=] __device__(std::uint64_t row) {
-    vectors.correction[row] = vectors.rule.start(vectors.residual[row], out_degree[row]);
-  });
+__global__ __launch_bounds__(Tuning::kThreads) void start_correction(Vectors vectors, Planes planes,
+                                                                     NodeId rows, const NodeId* out_degree) {
+  const std::size_t row = std::size_t{blockIdx.x} * Tuning::kThreads + threadIdx.x;
+  const std::size_t at = blockIdx.y * planes.stride + row;
+  if (row < rows) vectors.correction[at] = vectors.rule.start(vectors.residual[at], out_degree[row]);
 }
 
 class GpuCorrector final : public Corrector {
@@ -152,16 +166,19 @@ class GpuCorrector final : public Corrector {
         layout_(layout),
         ordering_(layout.ordering),
         state_(state),
+        planes_(state.planes),
         stream_(stream),
-        stride_(ceil_div(ordering_.core_rows(), kLanes) * kLanes),
-        residual_(layout.size.nodes),
-        correction_(residual_.size() + 1),
+        stride_(Planes(planes_.width, ordering_.core_rows()).size()),
+        residual_(planes_.size()),
+        correction_(planes_.size()),
         history_(2 * stride_ * history),
-        tile_totals_(ordering_.core_tiles() + 1),
-        accumulator_(layout, stream) {
-    stream.zero(correction_.data() + residual_.size(), 1);
-    allow_tiles(sweep_tiles);
-    allow_tiles(apply_tiles);
+        tile_totals_(ordering_.core_tiles * planes_.width + 1),
+        accumulator_(layout, planes_, correction_.data(), stream),
+        sweep_tiles_(layout.is_weighted ? sweep_tiles<true> : sweep_tiles<false>),
+        apply_tiles_(layout.is_weighted ? apply_tiles<true> : apply_tiles<false>) {
+    stream.zero(correction_.data() + layout.size.nodes, 1);
+    allow_tiles(sweep_tiles_);
+    allow_tiles(apply_tiles_);
   }
 
   float* residual() override { return residual_.data(); }
@@ -169,21 +186,25 @@ class GpuCorrector final : public Corrector {
   void begin(const CorrectionRule& rule) override {
     vectors_ = {rule,   layout_.self_loop.data(), residual_.data(), correction_.data(), history_.data(),
                 stride_};
-    start_correction(vectors_, layout_.out_degree, stream_);
+    start_correction<<<blocks_for(layout_.size.nodes), Tuning::kThreads, 0, stream_>>>(
+        vectors_, planes_, layout_.size.nodes, layout_.out_degree.data());
+    check_launch("starting a correction");
+    accumulator_.notice(0, ordering_.grid.tiles());
   }
 
   SweepTotals sweep(HistorySlot history) override {
-    for (std::size_t stage = 0; stage + 1 < ordering_.stage_starts.size(); ++stage) {
-      const std::uint32_t begin = ordering_.stage_starts[stage];
-      const std::uint32_t end = ordering_.stage_starts[stage + 1];
-      accumulator_.queue(begin, end, correction_.data());
-      queue_tiles(sweep_tiles, end - begin, stream_, TileInputs(layout_, accumulator_), vectors_, begin,
+    for (std::uint32_t stage = 0; stage < ordering_.stages; ++stage) {
+      const std::uint32_t begin = ordering_.stage_start(stage);
+      const std::uint32_t end = ordering_.stage_start(stage + 1);
+      accumulator_.queue(begin, end);
+      queue_tiles(sweep_tiles_, end - begin, stream_, TileInputs(layout_, accumulator_), vectors_, begin,
                   work().local_rounds, history, tile_totals_.data());
+      accumulator_.notice(begin, end);
     }
-    const auto tiles = static_cast<int>(ordering_.core_tiles());
-    SweepTotals* const sum = tile_totals_.data() + tiles;
+    const auto blocks = static_cast<int>(tile_totals_.size() - 1);
+    SweepTotals* const sum = tile_totals_.data() + blocks;
     workspace_.run("summing a sweep's totals", [&](void* storage, std::size_t& bytes) {
-      return cub::DeviceReduce::Reduce(storage, bytes, tile_totals_.data(), sum, tiles, AddSweepTotals{},
+      return cub::DeviceReduce::Reduce(storage, bytes, tile_totals_.data(), sum, blocks, AddSweepTotals{},
                                        SweepTotals{}, stream_);
     });
     return stream_.read(sum);
@@ -191,31 +212,37 @@ class GpuCorrector final : public Corrector {
 
   void mix(HistorySlot history, const MixWeights& weights) override {
     const NodeId rows = ordering_.core_rows();
-    mix_history<<<ceil_div(rows, Tuning::kThreads), Tuning::kThreads, 0, stream_>>>(vectors_, rows, history,
-                                                                                    weights);
+    mix_history<<<blocks_for(rows), Tuning::kThreads, 0, stream_>>>(vectors_, planes_, rows, history,
+                                                                    weights);
     check_launch("mixing sweeps");
+    accumulator_.notice(0, ordering_.core_tiles);
   }
 
-  StepTotals apply() override {
+  Totals apply() override {
     const std::uint32_t tiles = ordering_.grid.tiles();
-    accumulator_.queue(ordering_.first_closing_tile, tiles, correction_.data());
-    queue_tiles(apply_tiles, tiles, stream_, TileInputs(layout_, accumulator_), vectors_,
+    accumulator_.queue(ordering_.first_closing_tile, tiles);
+    queue_tiles(apply_tiles_, tiles, stream_, TileInputs(layout_, accumulator_), vectors_,
                 ordering_.first_closing_tile, state_.rank.data(), state_.share.data(),
                 state_.totals.block_totals());
     return state_.totals.restart(stream_);
   }
 
  private:
+  dim3 blocks_for(NodeId rows) const { return dim3(ceil_div(rows, Tuning::kThreads), planes_.width); }
+
   const Layout& layout_;
   const Ordering& ordering_;
   State& state_;
+  Planes planes_;
   const Stream& stream_;
   std::size_t stride_;
   DeviceArray<float> residual_;
-  DeviceArray<float> correction_;  // and a zero after them
+  DeviceArray<float> correction_;
   DeviceArray<float> history_;
   DeviceArray<SweepTotals> tile_totals_;  // and their sum after them
   Accumulator<float> accumulator_;
+  decltype(&sweep_tiles<false>) sweep_tiles_;
+  decltype(&apply_tiles<false>) apply_tiles_;
   Workspace workspace_;
   Vectors vectors_{};
 };

@@ -32,7 +32,8 @@ Card open_card(int index);
 // Edges that the builder sorts, or lays out, at a time. Its workspace is 16 bytes for each: 256 MiB.
 inline constexpr EdgeIndex kBuildPiece = EdgeIndex{1} << 24;
 
-// Builds the graph on the card. Throws Unfit if there is no room to build, solve and order it.
+// Builds the graph on the card; any weights must be with_even_weights(). Throws Unfit if there is no room to
+// build, solve and order it.
 std::unique_ptr<Backend> make_backend(const EdgeList& edges, const Card& card, EdgeIndex piece = kBuildPiece);
 
 // For --version: "CUDA 13.0 sm_80 sm_90".

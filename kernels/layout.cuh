@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "backend/ordering.h"
 #include "backend/slices.h"
 #include "build.cuh"
 
@@ -17,22 +16,28 @@ struct SlicedEdges {
   std::vector<SliceCounts> tile_starts;  // on the host
 };
 
-struct Layout {
+struct Layout : NodeOrder {
   GraphSize size;
-  Ordering ordering;
+  bool is_weighted;
   CoreEdges core_edges{};
   SlicedEdges local{};
   SlicedEdges remote{};
-  DeviceArray<NodeId> out_degree;
-  DeviceArray<std::uint8_t> self_loop;
-  std::vector<DeviceArray<NodeId>> storage{};  // what the slices point into
+  NodeId hot_rows = 0;  // the first rows, if enough edges start in them to hold them in shared memory
+  DeviceArray<NodeId> out_degree{};
+  DeviceArray<std::uint8_t> self_loop{};
+  // What the slices point into.
+  std::vector<DeviceArray<NodeId>> storage{};
+  DeviceArray<double> weight_storage{};
 };
+
+// The shared memory that the current card has for the values of the hot rows.
+std::size_t hot_bytes();
 
 // The tiles that suit the current card.
 TilePolicy tile_policy();
 
 // Deterministic. It works through the graph `piece` edges or a tile at a time, and writes their slices over
-// the sources that it is done with, or where they do not fit there, into new memory.
-Layout lay_out(DeviceCsc graph, Ordering ordering, EdgeIndex piece, const Stream& stream);
+// the sources or the weights that it is done with, or where they do not fit there, into new memory.
+Layout lay_out(DeviceCsc graph, EdgeIndex piece, const Stream& stream);
 
 }  // namespace pr_gpu::gpu

@@ -10,16 +10,15 @@
 
 namespace pr_gpu::gpu {
 
-Ranking order_ranks(const DeviceArray<double>& rank, const DeviceArray<double>& share, const Layout& layout,
-                    std::size_t top, const Stream& stream) {
+Ranking order_ranks(const double* rank, double* share, double* spare_keys, const Layout& layout,
+                    std::size_t top, Ferry& ferry, const Stream& stream) {
   if (top == 0) return {};
-  const std::size_t nodes = rank.size();
+  const std::size_t nodes = layout.size.nodes;
   const DeviceArray<NodeId> id_room(2 * nodes);
-  const DeviceArray<double> spare_keys(nodes);
-  cub::DoubleBuffer<double> keys(share.data(), spare_keys.data());
+  cub::DoubleBuffer<double> keys(share, spare_keys);
   cub::DoubleBuffer<NodeId> ids(id_room.data(), id_room.data() + nodes);
-  stream.upload(ids.Alternate(), layout.ordering.row_of_node.data(), nodes);
-  thrust::gather(on(stream), ids.Alternate(), ids.Alternate() + nodes, rank.data(), keys.Current());
+  const NodeId* const row_of_node = layout.row_of_node.data();
+  thrust::gather(on(stream), row_of_node, row_of_node + nodes, rank, keys.Current());
   thrust::sequence(on(stream), ids.Current(), ids.Current() + nodes);
   Workspace workspace;
   workspace.run("sorting the ranks", [&](void* storage, std::size_t& bytes) {
@@ -33,11 +32,9 @@ Ranking order_ranks(const DeviceArray<double>& rank, const DeviceArray<double>& 
     leaders =
         thrust::upper_bound(on(stream), sorted, sorted + nodes, lowest, thrust::greater<double>()) - sorted;
   }
-  Ranking ranking{Buffer<NodeId>(leaders), Buffer<double>(leaders)};
-  stream.download(ranking.nodes.data(), ids.Current(), leaders);
-  stream.download(ranking.ranks.data(), sorted, leaders);
+  Ranking ranking{ferry.download(ids.Current(), leaders, stream), ferry.download(sorted, leaders, stream)};
   for_each_index(stream, nodes,
-                 [ranks = rank.data(), shares = share.data(), degrees = layout.out_degree.data()] __device__(
+                 [ranks = rank, shares = share, degrees = layout.out_degree.data()] __device__(
                      std::uint64_t row) { shares[row] = with_share(ranks[row], degrees[row]).share; });
   return ranking;
 }

@@ -32,6 +32,28 @@ inline std::string version_text(int version) {
   return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
 }
 
+inline std::uint32_t card_attribute(cudaDeviceAttr which) {
+  int card = 0;
+  int value = 0;
+  check(cudaGetDevice(&card), "describing itself");
+  check(cudaDeviceGetAttribute(&value, which, card), "describing itself");
+  return static_cast<std::uint32_t>(value);
+}
+
+inline std::size_t free_memory() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "measuring its memory");
+  return free;
+}
+
+// Lets a kernel have that much dynamic shared memory on the current card.
+template <class... Parameters>
+void allow_shared(void (*kernel)(Parameters...), std::size_t bytes) {
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes)),
+        "reserving shared memory");
+}
+
 // A deleter that calls `Release`. There is nothing to do about a failure there.
 template <auto Release>
 struct ReleaseWith {
@@ -54,7 +76,7 @@ class Stream {
   operator cudaStream_t() const { return stream_.get(); }
   void wait() const { check(cudaStreamSynchronize(*this), "running its kernels"); }
 
-  // These wait for the copy.
+  // These wait for the copy. Large arrays go by Ferry.
   template <class T>
   void download(T* host, const T* device, std::size_t count) const {
     check(cudaMemcpyAsync(host, device, count * sizeof(T), cudaMemcpyDeviceToHost, *this), "downloading");
@@ -100,6 +122,10 @@ class Event {
   }
   void record(cudaStream_t stream) { check(cudaEventRecord(event_.get(), stream), "recording an event"); }
   void wait() const { check(cudaEventSynchronize(event_.get()), "running its kernels"); }
+  // What is queued on `stream` from now on waits for the latest record().
+  void hold(cudaStream_t stream) const {
+    check(cudaStreamWaitEvent(stream, event_.get()), "joining streams");
+  }
 
  private:
   std::unique_ptr<CUevent_st, ReleaseWith<cudaEventDestroy>> event_;

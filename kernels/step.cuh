@@ -1,38 +1,47 @@
 // The power step, and the vectors that it works on.
 #pragma once
 
-#include "gather.cuh"
+#include "accumulate.cuh"
 #include "totals.cuh"
+#include "tuning.cuh"
 
 namespace pr_gpu::gpu {
 
 struct State {
+  Planes planes;
   DeviceArray<double> rank;
-  DeviceArray<double> share;  // and a zero after them
-  TotalsLog totals;           // with a slot for each tile
+  DeviceArray<double> share;
+  TotalsLog totals;  // with a slot for each tile
   DeviceArray<double> teleport;
   DeviceArray<double> spread;
   Jumps jumps;  // points to those two
 
-  State(const TileGrid& grid, const Stream& stream)
-      : rank(grid.nodes), share(rank.size() + 1), totals(grid.tiles(), Tuning::kStepsPerBatch) {
-    stream.zero(share.data() + rank.size(), 1);
+  State(const TileGrid& grid, unsigned width, const Stream& stream)
+      : planes(width, grid.nodes),
+        rank(planes.size()),
+        share(planes.size()),
+        totals(grid.tiles(), Tuning::kStepsPerBatch, width),
+        teleport(width > 1 ? planes.size() : 0) {
+    stream.zero(share.data() + grid.nodes, 1);
   }
 };
 
 class Stepper {
  public:
-  Stepper(const Layout& layout, const Stream& stream);
+  Stepper(const Layout& layout, State& state, const Stream& stream);
 
   // Backend::reset.
-  StepTotals start(const Surfer& surfer, State& state) const;
+  Totals start(const Surfer& surfer, Ferry& ferry) const;
 
   // Queues step `step` of a batch, which does nothing if the one before was within halt_at_delta.
   // Deterministic.
-  void queue(const StepRequest& request, std::size_t step, State& state) const;
+  void queue(const StepRequest& request, std::size_t step) const;
+
+  const Accumulator<double>& accumulator() const { return accumulator_; }
 
  private:
   const Layout& layout_;
+  State& state_;
   const Stream& stream_;
   Accumulator<double> accumulator_;
 };

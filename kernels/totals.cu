@@ -1,30 +1,37 @@
 #include <cub/device/device_reduce.cuh>
 
+#include <algorithm>
+
 #include "totals.cuh"
 
 namespace pr_gpu::gpu {
 
-StepTotals TotalsLog::restart(const Stream& stream) {
+Totals TotalsLog::restart(const Stream& stream) {
   reduce(0, stream);
   return collect(1, -1, stream).front();
 }
 
 void TotalsLog::reduce(std::size_t step, const Stream& stream) {
-  workspace_.run("summing a step's totals", [&](void* storage, std::size_t& bytes) {
-    return cub::DeviceReduce::Reduce(storage, bytes, block_totals_.data(), steps_.data() + step + 1,
-                                     static_cast<int>(block_totals_.size()), AddTotals{}, CarefulTotals{},
-                                     stream);
-  });
+  const std::size_t blocks = block_totals_.size() / width_;
+  for (std::size_t vector = 0; vector < width_; ++vector) {
+    workspace_.run("summing a step's totals", [&](void* storage, std::size_t& bytes) {
+      return cub::DeviceReduce::Reduce(storage, bytes, block_totals_.data() + vector * blocks,
+                                       steps_.data() + (step + 1) * width_ + vector, static_cast<int>(blocks),
+                                       AddTotals{}, CarefulTotals{}, stream);
+    });
+  }
 }
 
-std::vector<StepTotals> TotalsLog::collect(std::size_t steps, double halt_at_delta, const Stream& stream) {
-  stream.copy(steps_.data(), steps_.data() + steps, 1);
-  std::vector<CarefulTotals> queued(steps);
-  stream.download(queued.data(), steps_.data() + 1, steps);
-  std::vector<StepTotals> taken;
-  for (const CarefulTotals& totals : queued) {
-    taken.push_back(totals.value());
-    if (taken.back().delta <= halt_at_delta) break;
+std::vector<Totals> TotalsLog::collect(std::size_t steps, double halt_at_delta, const Stream& stream) {
+  stream.copy(steps_.data(), before(steps), width_);
+  std::vector<CarefulTotals> queued(steps * width_);
+  stream.download(queued.data(), before(1), queued.size());
+  std::vector<Totals> taken;
+  for (std::size_t step = 0; step < steps; ++step) {
+    Totals& totals = taken.emplace_back();
+    for (std::size_t vector = 0; vector < width_; ++vector)
+      totals.push_back(queued[step * width_ + vector].value());
+    if (std::ranges::all_of(totals, [&](const StepTotals& of) { return of.delta <= halt_at_delta; })) break;
   }
   return taken;
 }

@@ -23,9 +23,12 @@ add_executable(pr_gpu_tests
   formats_test.cpp
   known_values_test.cpp
   packing_test.cpp
+  queries_test.cpp
+  records_test.cpp
   support.cpp
   surfer_test.cpp
-  table_test.cpp)
+  table_test.cpp
+  weights_test.cpp)
 target_link_libraries(pr_gpu_tests PRIVATE generators GTest::gmock GTest::gtest_main)
 target_compile_definitions(pr_gpu_tests PRIVATE PROGRAM_DIR="${PROJECT_BINARY_DIR}" DATA_DIR="${PROJECT_SOURCE_DIR}/data")
 add_dependencies(pr_gpu_tests pr_gpu pr_gpu_bench)

@@ -15,8 +15,7 @@ class Acceleration : public OnEachDevice {
  protected:
   // Returns the accelerated run and the plain one, which must agree within their bounds.
   static std::pair<Solution, Solution> both_ways(EdgeList edges, double beta) {
-    const Result plain = solve({edges.nodes, bench::copy_edges(edges)},
-                               {.beta = beta, .method = Method::kPower}, Device::kCpu);
+    const Result plain = solve(edges.copy(), {.beta = beta, .method = Method::kPower}, Device::kCpu);
     const Result result = solve(std::move(edges), {.beta = beta});
     EXPECT_EQ(result.solution.stop, Stop::kConverged);
     EXPECT_LE(l1_between(result.ranks, plain.ranks),
@@ -108,9 +107,9 @@ class Sabotaged final : public Backend {
   explicit Sabotaged(float factor) : real_(cpu::make_backend(generated("crawl:5e4"))), factor_(factor) {
     size_ = real_->size();
   }
-  StepTotals reset(const Surfer& surfer) override { return real_->reset(surfer); }
-  std::vector<StepTotals> advance(const StepRequest& request) override { return real_->advance(request); }
-  Buffer<double> ranks() const override { return real_->ranks(); }
+  Totals reset(const Surfer& surfer) override { return real_->reset(surfer); }
+  std::vector<Totals> advance(const StepRequest& request) override { return real_->advance(request); }
+  Buffer<double> ranks(std::size_t vector) const override { return real_->ranks(vector); }
   std::unique_ptr<Corrector> make_corrector(unsigned history) override {
     return std::make_unique<BadMixer>(real_->make_corrector(history), factor_);
   }
@@ -125,7 +124,7 @@ class Sabotaged final : public Backend {
     float* residual() override { return real->residual(); }
     void begin(const CorrectionRule& rule) override { real->begin(rule); }
     SweepTotals sweep(HistorySlot history) override { return real->sweep(history); }
-    StepTotals apply() override { return real->apply(); }
+    Totals apply() override { return real->apply(); }
     void mix(HistorySlot history, const MixWeights& weights) override {
       MixWeights wrong = weights;
       for (float& weight : wrong.of_slot) weight *= factor;
@@ -145,7 +144,7 @@ TEST(FailedAcceleration, CostsTimeButNotTheAnswer) {
     const Solution solution = solve_ranks(backend, {});
     EXPECT_EQ(solution.stop, Stop::kConverged) << factor;
     EXPECT_LT(solution.steps, expected.steps + 60) << factor;
-    EXPECT_LE(l1_between(backend.ranks(), honest.ranks()), 1.2e-11) << factor;
+    EXPECT_LE(l1_between(backend.ranks(0), honest.ranks(0)), 1.2e-11) << factor;
   }
 }
 

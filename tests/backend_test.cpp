@@ -33,8 +33,7 @@ class Backends : public OnEachDevice {
  protected:
   static void expect_reference_steps(EdgeList edges, double beta = 0.85) {
     const SolveOptions options{.beta = beta, .exact_steps = 3};
-    const Result expected =
-        solve(EdgeList(edges.nodes, bench::copy_edges(edges)), options, Device::kReference);
+    const Result expected = solve(edges.copy(), options, Device::kReference);
     const Result result = solve(std::move(edges), options);
     EXPECT_EQ(result.size.edges, expected.size.edges);
     EXPECT_EQ(result.size.dead_ends, expected.size.dead_ends);
@@ -201,10 +200,15 @@ TEST_F(GpuBuilder, SmallPiecesGiveTheSameBitsAsOnePiece) {
   const auto ranks_with = [](const EdgeList& graph, EdgeIndex piece) {
     const auto backend = gpu::make_backend(graph, gpu::open_card(0), piece);
     solve_ranks(*backend, {.exact_steps = 3});
-    return backend->ranks();
+    return backend->ranks(0);
   };
   const Buffer<double> whole = ranks_with(edges, gpu::kBuildPiece);
   for (const EdgeIndex piece : {64, 100, 333}) EXPECT_EQ(ranks_with(edges, piece), whole) << piece;
+  // Too many edges for its nodes to stay on the card between the builder's passes.
+  std::vector<Edge> pairs(3000);
+  std::ranges::generate(pairs, [&] { return Edge{NodeId(random() % 64), NodeId(random() % 64)}; });
+  const EdgeList dense = edge_list(64, pairs);
+  EXPECT_EQ(ranks_with(dense, 64), ranks_with(dense, gpu::kBuildPiece));
   EXPECT_TRUE(ranks_with(many_tiles, 20'000) == ranks_with(many_tiles, gpu::kBuildPiece));
 }
 

@@ -23,7 +23,7 @@ TEST_F(Failure, WrongUsageNamesTheOption) {
       {"--threads 1e9", "from 1 to 1024"},
       {"--device tpu", "auto, gpu, cpu or reference"},
       {"--method magic", "auto or power"},
-      {"--format xml", "tsv, csv, json or parquet"},
+      {"--format xml", "tsv, csv, json, parquet or hadoop"},
       {"-o r.xlsx", "cannot write .xlsx"},
       {"--stats --quiet", "--stats needs a value"},
       {"--bta 0.5", "bta"},

@@ -25,7 +25,7 @@ TEST_F(GpuCommandLine, TwoRunsGiveTheSameBytesAndAgreeWithTheCpu) {
 
 TEST_F(GpuCommandLine, AGraphThatDoesNotFitIsRefusedOrGoesToTheCpu) {
   if (std::getenv("GPUSIM") == nullptr) GTEST_SKIP() << "only a simulated card's memory can be made small";
-  run("yes '1 2' | head -n 6000000 >g.txt");
+  run("yes '1 2' | head -n 30000000 >g.txt");
   expect_failure("GPUSIM_MEMORY=16M pr_gpu --device gpu g.txt", 1, "the graph needs about");
   const Outcome outcome = run("GPUSIM_MEMORY=16M pr_gpu g.txt");
   EXPECT_EQ(outcome.status, 0);

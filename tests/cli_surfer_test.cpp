@@ -116,7 +116,7 @@ TEST_F(WiderModel, CombinationsThatMakeNoSenseAreRefusedByName) {
            {"--stop order", "--top"},
            {"--stop order --top 1 --beta 0.5,1", "--beta 1"},
            {"--stop order --top 1 --iterations 3", "--iterations"},
-           {"--seed A --personalize seeds", "--seed and --personalize"},
+           {"--seed A --personalize seeds", "cannot go with --personalize"},
            {"--personalize seeds -o seeds", "overwritten"},
            {"--personalize - --start -", "standard input"},
            {"--beta 0.5,0.5", "twice"},

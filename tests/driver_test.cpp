@@ -13,9 +13,9 @@ namespace {
 class Scripted final : public Backend {
  public:
   explicit Scripted(std::function<StepTotals(int)> script) : script_(std::move(script)) {}
-  StepTotals reset(const Surfer& /*surfer*/) override { return {0, 0, 1}; }
-  std::vector<StepTotals> advance(const StepRequest& /*request*/) override { return {script_(++step_)}; }
-  Buffer<double> ranks() const override { return {}; }
+  Totals reset(const Surfer& /*surfer*/) override { return {{0, 0, 1}}; }
+  std::vector<Totals> advance(const StepRequest& /*request*/) override { return {Totals{script_(++step_)}}; }
+  Buffer<double> ranks(std::size_t /*vector*/) const override { return {}; }
 
  private:
   std::function<StepTotals(int)> script_;

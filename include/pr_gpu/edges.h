@@ -24,7 +24,8 @@ struct Edge {
 struct EdgeList {
   NodeId nodes = 0;
   std::vector<std::span<Edge>> runs;
-  std::vector<Buffer<Edge>> storage;  // what the runs point into
+  std::vector<Buffer<Edge>> storage;    // what the runs point into
+  std::vector<Buffer<double>> weights;  // none, or those of each run; repeats then add up
 
   EdgeList() = default;
   // Takes over one array of edges.
@@ -36,6 +37,8 @@ struct EdgeList {
   ~EdgeList() = default;
 
   EdgeIndex size() const;
+  bool is_weighted() const { return !weights.empty(); }
+  EdgeList copy() const;  // with one array as its storage
 };
 
 // The exact bytes of each node's name.

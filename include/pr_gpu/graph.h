@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <future>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -44,6 +46,16 @@ bool wants_gpu(const DeviceOptions& options, EdgeIndex edges);
 // unfit.
 std::future<void> start_gpu(const DeviceOptions& options);
 
+// What a ranking is to leave out, and how it is scaled.
+struct Selection {
+  double scale = 1;
+  bool without_zeros = false;
+  std::span<const Seed> excluded{};  // as in a Query
+};
+
+// Told of each query's solution in turn. It returns whether to go on.
+using QueryObserver = std::function<bool(std::size_t query, const Solution&)>;
+
 class Graph {
  public:
   Graph(EdgeList edges, const DeviceOptions& options);
@@ -55,14 +67,19 @@ class Graph {
   // Throws CheckError if a step does not conserve the rank sum.
   Solution solve(const SolveOptions& options, const StepObserver& observer = {});
 
-  // The last solve's ranks, by node.
+  // Solves with each query as the teleport vector and the start, several at a time.
+  void solve_each(std::span<const Query> queries, const SolveOptions& options, const QueryObserver& observer);
+
+  // By node, of the last solve or of the query that an observer was last told of.
   Buffer<double> ranks() const;
-  // Its `top` highest times `scale`, bit-equal ranks in the byte order of their labels.
-  Ranking ranking(const Labels& labels, std::size_t top, double scale = 1);
+  // The `top` highest of them, bit-equal ranks in the byte order of their labels.
+  Ranking ranking(const Labels& labels, std::size_t top, const Selection& selection = {});
 
  private:
   Placement placement_;
   std::unique_ptr<Backend> backend_;
+  std::unique_ptr<Backend> batch_;  // while it holds the ranks,
+  std::size_t vector_ = 0;          // in this vector
 };
 
 }  // namespace pr_gpu

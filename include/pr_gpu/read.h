@@ -19,6 +19,9 @@ struct ReadOptions {
   bool reverse = false;
   bool drop_loops = false;
   std::vector<std::string> columns{};  // none, or two: each a name, or a number from 1
+  std::string weight{};                // the column or attribute of the weights, likewise
+  bool count_repeats = false;          // without that, each edge gets the weight 1
+  bool stored_ranks = false;           // take those of Hadoop records
   std::optional<std::uint64_t>
       skip{};  // lines at the top of each file; even 0 settles a doubt about the first
   std::optional<bool> marked_rows_are_data{};  // for rows such as "#cats bob"; by default the other rows tell
@@ -42,10 +45,17 @@ struct FileReport {
   std::string first_target;
 };
 
+struct EdgeCounts {
+  EdgeIndex listed = 0;  // less those that were dropped
+  EdgeIndex dropped_loops = 0;
+  EdgeIndex weightless = 0;  // dropped too
+};
+
 struct Input {
   LabelledEdges graph;
-  std::vector<FileReport> files;
-  EdgeIndex dropped_loops = 0;
+  std::vector<FileReport> files{};
+  EdgeCounts counts{};
+  Buffer<double> stored_ranks{};  // by node; 0 for one without a record
 };
 
 // Told the edges read so far, from any thread but by one at a time.

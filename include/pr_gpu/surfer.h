@@ -5,6 +5,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "pr_gpu/edges.h"
 
@@ -18,12 +19,21 @@ enum class Dangling {
   kLeak,      // nothing: the ranks sum to less than 1
 };
 
+struct Seed {
+  NodeId node;
+  double chance;
+};
+
+// A teleport vector by the nodes that it has, each once and in ascending order.
+using Query = std::vector<Seed>;
+
 // Each vector is empty, or has a value for each node that is finite and not negative.
 struct Surfer {
   std::span<const double> teleport{};  // normalised(); uniform if empty
   Dangling dangling = Dangling::kTeleport;
   std::span<const double> spread{};  // for kSpread, likewise
   std::span<const double> start{};   // taken as it is; the teleport vector if empty
+  std::span<const Query> batch{};    // for the vectors of a batch, in place of all three
 
   // Throws UsageError for a vector that is not as described.
   void check(NodeId nodes) const;
@@ -31,5 +41,9 @@ struct Surfer {
 
 // Scaled to sum to 1. Throws UsageError if all are 0.
 Buffer<double> normalised(Buffer<double> weights);
+// A node that comes twice gets both weights.
+Query normalised_query(Query weights);
+
+Buffer<double> teleport_of(const Query& query, NodeId nodes);
 
 }  // namespace pr_gpu

@@ -24,6 +24,14 @@ Buffer<double> teleport_vector(const SeedFile& file, const Labels& labels);
 // Each has the same weight.
 Buffer<double> teleport_vector(std::span<const std::string> seeds, const Labels& labels);
 
+struct Queries {
+  Labels names;  // in the order in which the file first has them
+  std::vector<Query> seeds;
+};
+
+// From rows of a query's name and then a seed, or from rows that are each one label and its own query.
+Queries queries_in(const SeedFile& file, const Labels& labels);
+
 struct WarmStart {
   Buffer<double> ranks;
   std::size_t new_nodes = 0;
@@ -33,5 +41,8 @@ struct WarmStart {
 // A new node gets the file's lowest rank. They are normalised, unless they may leak and sum to less than 1.
 // Throws Error if the file has no node of the graph.
 WarmStart warm_start(const RankFile& file, const Labels& labels, Dangling dangling);
+
+// As they are; a node that the file lacks has 0.
+Buffer<double> stored_start(const RankFile& file, const Labels& labels);
 
 }  // namespace pr_gpu

@@ -8,8 +8,10 @@ namespace pr_gpu {
 
 enum class GraphFormat { kEdges, kCsv, kAdjacency, kHadoop, kMatrixMarket };
 
-// Sorted, with repeats merged, and so that read_graph() gives the same nodes, labels and edges back. Returns
-// the number of edges. Throws Error, before it writes, for a label that the format cannot hold.
-EdgeIndex write_graph(LabelledEdges graph, GraphFormat format, const TextSink& sink);
+// Sorted, and so that read_graph() gives the same nodes, labels and edges back. Repeats are merged unless the
+// edges have weights, which are not written. Hadoop records get the `ranks`, or else 1/n. Returns the number
+// of edges. Throws Error, before it writes, for a label that the format cannot hold.
+EdgeIndex write_graph(LabelledEdges graph, GraphFormat format, const TextSink& sink,
+                      std::span<const double> ranks = {});
 
 }  // namespace pr_gpu

@@ -11,8 +11,8 @@ namespace pr_gpu {
 
 std::unique_ptr<Corrector> Backend::make_corrector(unsigned /*history*/) { return nullptr; }
 
-Ranking Backend::leaders(std::size_t top) {
-  const Buffer<double> rank = ranks();
+Ranking Backend::leaders(std::size_t vector, std::size_t top) {
+  const Buffer<double> rank = ranks(vector);
   Buffer<KeyedNode> items;
   if (top >= rank.size()) {
     items.resize(rank.size());
@@ -22,11 +22,23 @@ Ranking Backend::leaders(std::size_t top) {
       }
     });
   } else if (top > 0) {
-    Buffer<double> highest = rank;
-    const auto last = highest.begin() + static_cast<std::ptrdiff_t>(top - 1);
-    std::ranges::nth_element(highest, last, std::greater());
+    // Few ranks get past a short list of the highest so far.
+    Buffer<double> highest;
+    double lowest = -1;
+    const auto shorten = [&] {
+      std::ranges::nth_element(highest, highest.begin() + static_cast<std::ptrdiff_t>(top - 1),
+                               std::greater());
+      highest.resize(top);
+      lowest = highest.back();
+    };
+    for (const double value : rank) {
+      if (value <= lowest) continue;
+      highest.push_back(value);
+      if (highest.size() == 2 * top) shorten();
+    }
+    shorten();
     for (NodeId node = 0; node < rank.size(); ++node) {
-      if (rank[node] >= *last) items.push_back({rank_key(rank[node]), node});
+      if (rank[node] >= lowest) items.push_back({rank_key(rank[node]), node});
     }
   }
   sort_by_key(items);

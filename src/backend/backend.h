@@ -2,6 +2,7 @@
 // decides nothing.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -14,13 +15,20 @@ namespace pr_gpu {
 // ρ = 256 units of roundoff bounds the L1 error that rounding adds in one step, that of Δ included, provided
 // no term goes through more than kDeepestSum uncompensated additions. docs/method.md has the derivation.
 inline constexpr double kStepRounding = 0x1p-45;
-inline constexpr int kDeepestSum = 80;
+inline constexpr int kDeepestSum = 72;
+
+// The vectors that a batch solves in one pass over the edges.
+inline constexpr std::size_t kBatchWidth = 8;
+
+// Of each of a backend's vectors.
+using Totals = std::vector<StepTotals>;
 
 struct StepRequest {
   double beta;
   std::uint64_t most_steps;
-  double halt_at_delta;       // no step follows one whose Δ is at most this; negative for never
-  double rescale = 1;         // the first step starts from the ranks times this
+  double halt_at_delta;  // no step follows one whose Δ is at most this in all vectors; negative for never
+  // The first step starts from each vector times this.
+  std::array<double, kBatchWidth> rescale = {1, 1, 1, 1, 1, 1, 1, 1};
   float* residual = nullptr;  // a corrector's, to be filled
 };
 
@@ -35,23 +43,27 @@ class Backend {
 
   const GraphSize& size() const { return size_; }
 
+  // One that shares this one's graph, with kBatchWidth vectors for a Surfer's batch. Null
+  // if there is none, or no room.
+  virtual std::unique_ptr<Backend> make_batch() { return nullptr; }
+
   virtual double step_rounding() const { return kStepRounding; }
 
   // Starts a solve, for which the surfer's vectors must last. Returns the start's totals, but for Δ.
-  virtual StepTotals reset(const Surfer& surfer) = 0;
+  virtual Totals reset(const Surfer& surfer) = 0;
 
   // Takes at least one step, and as many more as it pays to take without looking up. Returns their totals.
-  virtual std::vector<StepTotals> advance(const StepRequest& request) = 0;
+  virtual std::vector<Totals> advance(const StepRequest& request) = 0;
 
   // One with that many slots of history, which must not outlive the backend. Null if there is none, or no
   // room.
   virtual std::unique_ptr<Corrector> make_corrector(unsigned history);
 
-  virtual Buffer<double> ranks() const = 0;
+  virtual Buffer<double> ranks(std::size_t vector) const = 0;
 
   // The `top` highest ranks and all that tie with the last of them, ties in any order. By default it sorts
   // ranks() on the host.
-  virtual Ranking leaders(std::size_t top);
+  virtual Ranking leaders(std::size_t vector, std::size_t top);
 
  protected:
   GraphSize size_;

@@ -4,12 +4,14 @@
 //     e(i) = β · Σ over edges j→i of e(j)/d(j)  +  s(i)
 //
 // A corrector finds e in fp32, by Gauss-Seidel sweeps over the core, and keeps a history of them to mix. It
-// holds e(i)/d(i), scaled to about 1. Its errors cost only time, since a true power step follows.
+// holds e(i)/d(i), scaled to about 1. Its errors cost only time, since a true power step follows. The vectors
+// of a batch are swept and mixed as one long vector.
 #pragma once
 
 #include <array>
 #include <cstdint>
 
+#include "backend/backend.h"
 #include "backend/ordering.h"
 #include "backend/update.h"
 
@@ -58,7 +60,7 @@ struct CorrectionRule {
     return unless_tiny(residual * scale) / weight(out_degree);
   }
 
-  // `gathered` includes `own` if the node links to itself. That loop is solved for, not iterated.
+  // `gathered` includes `self_loop` times `own`. That part is solved for, not iterated.
   PR_GPU_HOST_DEVICE float operator()(float gathered, float own, float residual, NodeId out_degree,
                                       std::uint8_t self_loop) const {
     const auto loop = static_cast<float>(self_loop);
@@ -112,7 +114,7 @@ class Corrector {
   virtual void mix(HistorySlot history, const MixWeights& weights) = 0;
 
   // Finds the dead ends' e, and makes x + e the backend's ranks. Returns their totals.
-  virtual StepTotals apply() = 0;
+  virtual Totals apply() = 0;
 
  private:
   SweepWork work_;

@@ -13,6 +13,7 @@ namespace pr_gpu {
 struct RowParts {
   const EdgeIndex* offsets;
   const NodeId* sources;
+  const double* weights;  // or null
   NodeId first_row;
   LocalRange* local;  // from first_row on
 
@@ -74,13 +75,18 @@ struct SliceWriter {
     return kAlone - smaller(parts.length<kPart>(row), kAlone);
   }
 
-  // Writes from `at` on, and returns the counts after the segment.
-  PR_GPU_HOST_DEVICE SliceCounts cut(std::uint32_t segment, SliceCounts at) const {
+  PR_GPU_HOST_DEVICE std::uint32_t length_at(NodeId position) const {
+    return parts.length<kPart>(row_at(position));
+  }
+
+  // Writes from `at` on, and returns the counts after the segment. `lengths` is length_at, or a copy of it.
+  template <class Lengths>
+  PR_GPU_HOST_DEVICE SliceCounts cut(std::uint32_t segment, SliceCounts at, Lengths lengths) const {
     constexpr std::uint32_t kPiece = Shape::kPieceDepth * kLanes;
     const NodeId begin = first_row(segment);
     const NodeId end = first_row(segment + 1);
     for (NodeId position = begin; position < end;) {
-      const std::uint32_t length = length_at(position);
+      const std::uint32_t length = lengths(position);
       if (length == 0) break;
       if (kLocal || length <= kPiece) {
         std::uint32_t group = 1;
@@ -109,6 +115,7 @@ struct SliceWriter {
     const auto entry = [&](std::uint32_t k) -> Index& {
       return entries[k / kPerWord * kPerWord * kLanes + k % kPerWord];
     };
+    double* const weights = const_cast<double*>(weights_of<kPart>(slice, kLanes)) + lane;
     entry(0) = kNowhere<kPart>;
     std::uint32_t k = 1;
     if (const std::uint32_t member = lane & (slice.group - 1); lane < plan.rows * slice.group) {
@@ -118,19 +125,20 @@ struct SliceWriter {
       const NodeId* const sources = parts.sources + parts.offsets[row];
       const std::uint32_t length = parts.length<kPart>(row);
       for (std::uint64_t edge = plan.skip + member; edge < length && k <= slice.depth; edge += slice.group) {
-        entry(k++) = kLocal ? sources[local.begin + edge] & (grid.tile_rows - 1)
-                            : sources[edge + (edge < local.begin ? 0 : local.length)];
+        const std::uint64_t at = kLocal ? local.begin + edge : edge + (edge < local.begin ? 0 : local.length);
+        if (parts.weights != nullptr) weights[(k - 1) * kLanes] = parts.weights[parts.offsets[row] + at];
+        entry(k++) = kLocal ? sources[at] & (grid.tile_rows - 1) : sources[at];
       }
     }
-    while (k <= slice.depth) entry(k++) = kLocal ? grid.tile_rows : grid.nodes;
+    for (; k <= slice.depth; ++k) {
+      entry(k) = kLocal ? grid.tile_rows : grid.nodes;
+      if (parts.weights != nullptr) weights[(k - 1) * kLanes] = 0;
+    }
   }
 
  private:
   PR_GPU_HOST_DEVICE NodeId row_at(NodeId position) const {
     return (position & ~(grid.tile_rows - 1)) + order[position - parts.first_row];
-  }
-  PR_GPU_HOST_DEVICE std::uint32_t length_at(NodeId position) const {
-    return parts.length<kPart>(row_at(position));
   }
 
   PR_GPU_HOST_DEVICE void emit(const Cut& plan, std::uint32_t length, std::uint32_t group, bool is_piece,
@@ -142,7 +150,8 @@ struct SliceWriter {
       cuts[at.slices] = plan;
     }
     ++at.slices;
-    at.bytes += entries * kLanes * sizeof(Index);
+    at.bytes +=
+        (entries * sizeof(Index) + (parts.weights != nullptr ? (entries - 1) * sizeof(double) : 0)) * kLanes;
   }
 };
 

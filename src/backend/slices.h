@@ -1,4 +1,5 @@
-// How both tuned backends store edges: no values, no offsets, and in the order in which lanes read them.
+// How both tuned backends store edges: no offsets, no values but weights, and in the order in which lanes
+// read them.
 //
 // A row has a local part, whose sources are 16-bit offsets into its tile, and a remote part, whose sources
 // are rows. The parts of one *segment* (for local ones a band, for remote ones a tile) are sorted by length,
@@ -6,6 +7,8 @@
 // sources, padded with one that holds zero. A short part has one lane, and a longer one a group of 2, 4 or
 // more, so that no slice is deep. A *hub*, too long even for all lanes, is cut into pieces that a second
 // level adds up.
+//
+// In a graph with weights, a slice's sources are followed by theirs, in fp64 and lane by lane.
 //
 // All of it follows from the canonical graph, and so does the order of every sum.
 #pragma once
@@ -32,6 +35,12 @@ struct alignas(16) Slice {
   std::uint16_t group;     // the lanes that share a row; the first of them has the destination
   std::uint32_t is_piece;  // the destination is then the piece's number, not a row (local: within the band)
 };
+
+template <Part kPart>
+PR_GPU_HOST_DEVICE const double* weights_of(const Slice& slice, std::uint32_t lanes) {
+  return reinterpret_cast<const double*>(static_cast<const Entry<kPart>*>(slice.entries) +
+                                         (slice.depth + 1) * lanes);
+}
 
 struct Hub {
   NodeId row;

@@ -29,7 +29,7 @@ struct TileGrid {
 
   // Where a band starts within a tile of `rows`.
   PR_GPU_HOST_DEVICE std::uint32_t band_start(std::uint32_t rows, std::uint32_t band) const {
-    return band * (rows / bands) + smaller(band, rows % bands);
+    return part_start(rows, bands, band);
   }
 };
 
@@ -40,6 +40,7 @@ struct TilePolicy {
   std::uint32_t bands;
   std::uint32_t tiles_per_stage;  // enough to keep it busy
   std::uint32_t most_stages;
+  NodeId hot_rows = 0;  // the most gathered rows, which it wants side by side
 };
 
 }  // namespace pr_gpu

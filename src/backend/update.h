@@ -3,7 +3,8 @@
 //     r'(i) = β · Σ over edges j→i of r(j)/d(j)  +  β·δ·w(i) + (1 − β)·v(i)
 //
 // The last two terms are its *inflow*. A node's *share* r(j)/d(j) is stored when its rank is, so that a pass
-// reads one index and one share an edge.
+// reads one index and one share an edge. Where edges have weights, a node's average 1, and multiply its
+// share.
 #pragma once
 
 #include <cmath>
@@ -30,7 +31,7 @@ PR_GPU_HOST_DEVICE inline NodeState add_node(double rank, NodeId out_degree, Ste
   return with_share(rank, out_degree);
 }
 
-// A Surfer's, by row and in the backend's memory. A null vector is uniform.
+// A Surfer's, laid out as the ranks are. A null vector is uniform.
 struct Jumps {
   const double* teleport = nullptr;
   const double* spread = nullptr;
@@ -49,6 +50,7 @@ struct UpdateRule {
   double spread;
   double common;  // the part of the inflow that all nodes have
 
+  UpdateRule() = default;
   PR_GPU_HOST_DEVICE UpdateRule(double beta, double factor, double dead_end_mass, NodeId nodes,
                                 const Jumps& to)
       : jumps(to),
@@ -58,10 +60,10 @@ struct UpdateRule {
         spread(to.dangling == Dangling::kSpread ? damping * dead_end_mass : 0),
         common(((to.teleport == nullptr ? teleported : 0) + (to.spread == nullptr ? spread : 0)) / nodes) {}
 
-  PR_GPU_HOST_DEVICE double inflow(std::size_t row, double old_rank, NodeId out_degree) const {
+  PR_GPU_HOST_DEVICE double inflow(std::size_t index, double old_rank, NodeId out_degree) const {
     double sum = common;
-    if (jumps.teleport != nullptr) sum += teleported * jumps.teleport[row];
-    if (jumps.spread != nullptr) sum += spread * jumps.spread[row];
+    if (jumps.teleport != nullptr) sum += teleported * jumps.teleport[index];
+    if (jumps.spread != nullptr) sum += spread * jumps.spread[index];
     if (jumps.dangling == Dangling::kSelf) sum += out_degree == 0 ? damping * old_rank : 0;
     return sum;
   }

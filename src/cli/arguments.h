@@ -56,7 +56,7 @@ class Arguments {
     std::vector<std::string_view> names;
     for (const Choice<Value>& entry : choices) names.push_back(entry.name);
     const std::optional<std::size_t> index = position(name, names);
-    return index ? std::optional(choices.begin()[*index].value) : std::nullopt;
+    return index ? std::make_optional(choices.begin()[*index].value) : std::nullopt;
   }
 
  private:

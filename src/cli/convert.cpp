@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cmath>
 #include <filesystem>
 
 #include "cli/commands.h"
@@ -34,6 +35,7 @@ constexpr std::array kConvertOptions = {
     Option{"o,output", "FILE", "write the graph to FILE, and replace it if it exists"},
     Option{"format", "F",
            "edges, csv, adjacency, hadoop or mtx (default: by the output's extension, else edges)"},
+    Option{"initial-rank", "X", "the rank in each Hadoop record (default: 1 over the number of nodes)"},
     kThreadsOption,
     kQuietOption,
 };
@@ -92,6 +94,12 @@ Status convert(int argc, const char* const* argv) {
   const std::string path = named ? *named : take_output(paths);
   const GraphFormat format = choose_graph_format(arguments, path);
   const ReadOptions options = read_options(arguments);
+  if (!options.weight.empty()) throw UsageError("convert does not write weights; leave out --weight");
+  const std::optional<double> initial_rank = arguments.real("initial-rank");
+  if (initial_rank && format != GraphFormat::kHadoop)
+    throw UsageError("only Hadoop records hold an --initial-rank; give --format hadoop");
+  if (initial_rank && !(*initial_rank >= 0 && std::isfinite(*initial_rank)))
+    throw UsageError("--initial-rank must be a finite number that is 0 or more");
   refuse_overwriting(paths, options, {path});
   set_threads(arguments);
 
@@ -102,15 +110,15 @@ Status convert(int argc, const char* const* argv) {
     progress.show([&] { return "reading: " + counted(edges, "edge"); });
   });
   const NodeId nodes = input.graph.edges.nodes;
-  const EdgeIndex listed = input.graph.edges.size();
-  progress.show([&] { return "writing " + counted(listed, "edge"); });
-  const EdgeIndex edges =
-      write_graph(std::move(input.graph), format, [&](std::string_view text) { output.write(text); });
+  const Buffer<double> ranks(initial_rank ? nodes : 0, initial_rank.value_or(0));
+  progress.show([&] { return "writing " + counted(input.counts.listed, "edge"); });
+  const EdgeIndex edges = write_graph(
+      std::move(input.graph), format, [&](std::string_view text) { output.write(text); }, ranks);
   output.commit();
   progress.stop();
   if (!quiet)
     print_notice(summary(input.files) +
-                 summary_line("wrote", describe_graph(nodes, edges, listed, input.dropped_loops)));
+                 summary_line("wrote", describe_graph(nodes, edges, input.counts, "merged")));
   return Status::kDone;
 }
 

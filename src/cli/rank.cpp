@@ -12,6 +12,7 @@
 #include "cli/summary.h"
 #include "io/bytes/members.h"
 #include "io/bytes/output_file.h"
+#include "pr_gpu/write.h"
 #include "support/stopwatch.h"
 #include "support/text.h"
 
@@ -44,11 +45,14 @@ std::optional<std::uint64_t> total_size(std::span<const std::string> paths) {
 class RankCommand {
  public:
   explicit RankCommand(const RankOptions& options)
-      : options_(options), output_(options.output), surfer_(options.surfer) {
+      : options_(options),
+        output_(options.output),
+        surfer_(options.surfer),
+        is_sweep_(options.betas.size() > 1) {
     if (options.stats) stats_.emplace(*options.stats);
     if (options.trace) trace_.emplace(*options.trace);
     run_.tolerance = options.solve.tolerance;
-    run_.is_sweep = options.betas.size() > 1;
+    run_.adds_repeats = options.read.count_repeats || !options.read.weight.empty();
   }
 
   Status execute() {
@@ -57,25 +61,23 @@ class RankCommand {
         bytes && options_.read.node_files.empty())
       use_threads(*bytes / kBytesPerThread + 1);
     LabelledEdges input = read(progress);
-    use_threads((run_.listed_edges + input.edges.nodes) / kEdgesPerThread + 1);
+    use_threads((run_.counts.listed + input.edges.nodes) / kEdgesPerThread + 1);
     run_.surfer_notes = surfer_.match(input.labels);
     run_.seconds.read = watch_.lap();
 
-    progress.show([&] { return "building a graph of " + counted(run_.listed_edges, "edge"); });
+    progress.show([&] { return "building a graph of " + counted(run_.counts.listed, "edge"); });
     if (options_.validate) validator_.emplace(input.edges);
     run_.seconds.validate = watch_.lap();
+    if (options_.writes_records) links_ = input.edges.copy();
     Graph graph(std::move(input.edges), options_.device);
     run_.size = graph.size();
     run_.placement = graph.placement();
     run_.seconds.build = watch_.lap();
 
-    write_trace(fmt::format("{}step\tdead_end_mass\tdelta\trank_sum\n", run_.is_sweep ? "beta\t" : ""));
-    bool reader_stayed = true;
-    for (std::size_t i = 0; i < options_.betas.size() && reader_stayed; ++i) {
-      if (i > 0) surfer_.start_from(graph.ranks());
-      solve(options_.betas[i], graph, progress);
-      reader_stayed = write(graph, input.labels, progress);
-      run_.seconds.write += watch_.lap();
+    if (options_.surfer.query_file) {
+      solve_queries(graph, input.labels, progress);
+    } else {
+      solve_for_each_beta(graph, input.labels, progress);
     }
     if (stats_) stats_->write(stats_json(run_));
     output_.commit();
@@ -83,7 +85,7 @@ class RankCommand {
     if (trace_) trace_->commit();
 
     progress.stop();
-    if (!options_.quiet && reader_stayed) print_notice(summary(run_));
+    if (!options_.quiet && reader_stayed_) print_notice(summary(run_));
     const std::optional<std::string> shortfall = why_not_converged(run_);
     if (shortfall) print_notice("pr_gpu: " + *shortfall + "\n");
     return shortfall ? Status::kNotConverged : Status::kDone;
@@ -112,26 +114,90 @@ class RankCommand {
       watch_gpu(edges);
     });
     run_.files = std::move(input.files);
-    run_.dropped_loops = input.dropped_loops;
-    run_.listed_edges = input.graph.edges.size();
+    run_.counts = input.counts;
+    for (double& rank : input.stored_ranks) rank /= scale(input.graph.labels);
+    surfer_.start_from(std::move(input.stored_ranks));
     return std::move(input.graph);
   }
 
-  void solve(double beta, Graph& graph, Progress& progress) {
+  double scale(const Labels& labels) const {
+    return options_.scale_by_nodes ? static_cast<double>(labels.size()) : 1;
+  }
+
+  // The seeds that are left out of a result may be anywhere in the order that is to be proved.
+  SolveOptions solve_options(double beta, std::size_t excluded) const {
     SolveOptions options = options_.solve;
     options.beta = beta;
     options.surfer = surfer_.surfer();
-    const Solution solution = graph.solve(options, [&](std::uint64_t step, const StepTotals& totals) {
-      progress.show([&] { return fmt::format("solving: step {}, Δ = {:.1e}", step, totals.delta); });
-      if (!trace_) return;
-      write_trace(fmt::format("{}{}\t{}\t{}\t{}\n", run_.is_sweep ? fmt::format("{}\t", beta) : "", step,
-                              totals.dead_end_mass, totals.delta, totals.rank_sum));
+    if (options.prove_order && options_.surfer.excludes_seeds) *options.prove_order += excluded;
+    return options;
+  }
+
+  void solve_for_each_beta(Graph& graph, const Labels& labels, Progress& progress) {
+    write_trace(fmt::format("{}step\tdead_end_mass\tdelta\trank_sum\n", is_sweep_ ? "beta\t" : ""));
+    const Query seeds = options_.surfer.excludes_seeds ? surfer_.seeds() : Query();
+    for (std::size_t i = 0; i < options_.betas.size() && reader_stayed_; ++i) {
+      const double beta = options_.betas[i];
+      if (i > 0) surfer_.start_from(graph.ranks());
+      const SolveOptions options = solve_options(beta, seeds.size());
+      const Solution solution = graph.solve(options, [&](std::uint64_t step, const StepTotals& totals) {
+        progress.show([&] { return fmt::format("solving: step {}, Δ = {:.1e}", step, totals.delta); });
+        if (!trace_) return;
+        write_trace(fmt::format("{}{}\t{}\t{}\t{}\n", is_sweep_ ? fmt::format("{}\t", beta) : "", step,
+                                totals.dead_end_mass, totals.delta, totals.rank_sum));
+      });
+      const Solution scaled = record({is_sweep_ ? fmt::format("at β = {}, ", beta) : "", solution}, options,
+                                     graph, labels, progress);
+      std::optional<RankGroup> group;
+      if (is_sweep_) group = {"beta", fmt::to_string(beta), i == 0, i + 1 == options_.betas.size()};
+      progress.show([&] { return "writing ranks"; });
+      write(graph, labels, scaled, seeds, group, progress);
+    }
+  }
+
+  void solve_queries(Graph& graph, const Labels& labels, Progress& progress) {
+    const Queries& queries = surfer_.queries();
+    const std::size_t count = queries.seeds.size();
+    const SolveOptions options =
+        solve_options(options_.betas[0], std::ranges::max(queries.seeds, {}, &Query::size).size());
+    graph.solve_each(queries.seeds, options, [&](std::size_t index, const Solution& solution) {
+      progress.show([&] { return fmt::format("solved {} of {} queries", index + 1, count); });
+      const Query& seeds = queries.seeds[index];
+      const Buffer<double> teleport = validator_ ? teleport_of(seeds, graph.size().nodes) : Buffer<double>();
+      SolveOptions own = options;
+      own.surfer.teleport = teleport;
+      const Solution scaled =
+          record({"for the last to settle, " + excerpt(queries.names[index]) + ", ", solution}, own, graph,
+                 labels, progress);
+      write(graph, labels, scaled, options_.surfer.excludes_seeds ? seeds : Query(),
+            RankGroup{"query", std::string(queries.names[index]), index == 0, index + 1 == count}, progress);
+      return reader_stayed_;
     });
-    run_.solves.push_back({beta, solution});
-    if (options.surfer.dangling == Dangling::kLeak)
-      run_.solves.back().leaked = std::max(1 - solution.last.rank_sum, 0.0);
+  }
+
+  // Validates the solve if that is wanted. Returns its solution, scaled as the ranks will be.
+  Solution record(Run::Solve solve, const SolveOptions& options, const Graph& graph, const Labels& labels,
+                  Progress& progress) {
     run_.seconds.solve += watch_.lap();
-    if (validator_) validate(*validator_, options, graph, progress);
+    if (validator_) {
+      solve.validation = validator_->check(
+          options, solve.solution, graph.ranks(), [&](std::uint64_t step, const StepTotals&) {
+            progress.show([&] { return fmt::format("validating: step {}", step); });
+          });
+      run_.seconds.validate += watch_.lap();
+    }
+    Solution& solution = solve.solution;
+    if (options.surfer.dangling == Dangling::kLeak) solve.leaked = std::max(1 - solution.last.rank_sum, 0.0);
+    solution.last.rank_sum *= scale(labels);
+    if (solution.error_bound) *solution.error_bound *= scale(labels);
+    run_.add(solve, options_.surfer.query_file.has_value());
+    if (!solve.validation || solve.validation->passed()) return solution;
+    progress.stop();
+    if (!options_.quiet) print_notice(summary(run_));
+    throw CheckError(
+        fmt::format("the ranks are {:.3g} from the reference's in L1, past the limit of {:.3g}, and were "
+                    "not written; try another --device",
+                    solve.validation->l1, solve.validation->limit));
   }
 
   void write_trace(std::string_view text) {
@@ -142,58 +208,43 @@ class RankCommand {
     }
   }
 
-  void validate(Validator& validator, const SolveOptions& options, const Graph& graph, Progress& progress) {
-    const Validation result = validator.check(
-        options, run_.solves.back().solution, graph.ranks(), [&](std::uint64_t step, const StepTotals&) {
-          progress.show([&] { return fmt::format("validating: step {}", step); });
-        });
-    run_.solves.back().validation = result;
-    run_.seconds.validate += watch_.lap();
-    if (result.passed()) return;
-    progress.stop();
-    if (!options_.quiet) print_notice(summary(run_));
-    throw CheckError(
-        fmt::format("the ranks are {:.3g} from the reference's in L1, past the limit of {:.3g}, and were "
-                    "not written; try another --device",
-                    result.l1, result.limit));
-  }
-
-  // False if the pipe was closed before the end.
-  bool write(Graph& graph, const Labels& labels, Progress& progress) {
+  void write(Graph& graph, const Labels& labels, const Solution& solution, const Query& excluded,
+             const std::optional<RankGroup>& group, Progress& progress) {
     const bool as_table = output_.is_terminal() && !options_.format;
-    progress.show([&] { return "ordering " + counted(labels.size(), "rank"); });
-    const double scale = options_.scale_by_nodes ? static_cast<double>(labels.size()) : 1;
-    Run::Solve& solve = run_.solves.back();
-    solve.solution.last.rank_sum *= scale;
-    if (solve.solution.error_bound) *solve.solution.error_bound *= scale;
-    const Ranking ranking =
-        graph.ranking(labels, options_.top.value_or(as_table ? kTableRows : labels.size()), scale);
-    progress.show([&] { return "writing " + counted(ranking.nodes.size(), "rank"); });
-    // What goes down a pipe may come back to the terminal.
-    if (options_.output == "-" || output_.is_terminal()) progress.stop();
+    const TextSink sink = [&](std::string_view text) {
+      // What goes down a pipe may come back to the terminal.
+      if (options_.output == "-" || output_.is_terminal()) progress.stop();
+      output_.write(text);
+    };
+    const auto ranking = [&] {
+      return graph.ranking(
+          labels, options_.top.value_or(as_table ? kTableRows : labels.size()),
+          {scale(labels), options_.surfer.query_file || options_.surfer.excludes_seeds, excluded});
+    };
     try {
-      if (as_table) {
-        output_.write((run_.is_sweep ? fmt::format("β = {}\n", solve.beta) : "") +
-                      rank_table(ranking, labels));
+      if (options_.writes_records) {
+        Buffer<double> ranks = graph.ranks();
+        for (double& rank : ranks) rank *= scale(labels);
+        write_graph({labels, std::move(links_)}, GraphFormat::kHadoop, sink, ranks);
+      } else if (as_table) {
+        sink((group ? fmt::format("{} {}\n", group->column, printable(group->key)) : "") +
+             rank_table(ranking(), labels, !options_.surfer.query_file));
       } else {
-        std::optional<RankGroup> group;
-        if (run_.is_sweep)
-          group = {"beta", fmt::to_string(solve.beta), run_.solves.size() == 1,
-                   run_.solves.size() == options_.betas.size()};
-        write_ranks(
-            ranking, labels, solve.solution, options_.format.value_or(Format::kTsv),
-            [&](std::string_view text) { output_.write(text); }, group);
+        write_ranks(ranking(), labels, solution, options_.format.value_or(Format::kTsv), sink, group);
       }
     } catch (const ClosedPipe&) {
-      return false;
+      reader_stayed_ = false;
     }
-    return true;
+    run_.seconds.write += watch_.lap();
   }
 
   const RankOptions& options_;
   std::uint64_t most_threads_ = thread_count();
   OutputFile output_;
   SurferInput surfer_;
+  bool is_sweep_;
+  bool reader_stayed_ = true;
+  EdgeList links_;  // for Hadoop records
   std::optional<Validator> validator_;
   std::optional<OutputFile> stats_;
   std::optional<OutputFile> trace_;

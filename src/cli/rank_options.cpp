@@ -54,8 +54,13 @@ constexpr std::array kRankOptions = {
     Option{"stop", "RULE", "tol (default), or order: stop once the order of the --top K is proved"},
     Option{"seed", "LABEL", "jump to this node only; may be repeated"},
     Option{"personalize", "FILE", "jump to the nodes in FILE, whose rows are a label and perhaps a weight"},
+    Option{"queries", "FILE",
+           "the --top K for each query in FILE, whose rows are its name, a seed and perhaps a weight"},
+    Option{"exclude-seeds", "",
+           "leave the seeds out of the result, which makes it a list of recommendations"},
     Option{"dangling", "MODE", "where a dead end's rank goes: teleport (default), uniform, self or leak"},
     Option{"start", "FILE", "start from the ranks of an earlier run"},
+    Option{"start-stored", "", "start from the ranks in the Hadoop records, as they are"},
     Option{"scale", "S", "1 (default), or n: multiply the ranks by the number of nodes"},
     kMethodOption,
     Option{"device", "D", "auto, gpu, cpu or reference (default auto: the GPU where it pays)"},
@@ -63,7 +68,7 @@ constexpr std::array kRankOptions = {
     Option{"validate", "", "check the result against the serial reference"},
     Option{"top", "K", "write only the K highest ranks"},
     Option{"o,output", "FILE", "write the ranks to FILE; .gz, .zst, .xz or .bz2 compresses them"},
-    Option{"format", "F", "tsv, csv, json or parquet (default: by the extension of -o, else tsv)"},
+    Option{"format", "F", "tsv, csv, json, parquet or hadoop (default: by the extension of -o, else tsv)"},
     Option{"stats", "FILE", "write sizes, steps and times to FILE, as JSON"},
     Option{"trace", "FILE", "write each step's dead-end mass, delta and rank sum to FILE"},
     kThreadsOption,
@@ -71,11 +76,15 @@ constexpr std::array kRankOptions = {
     Option{"version", "", "print the version and what was built in"},
 };
 
-std::optional<Format> choose_format(const Arguments& arguments, const std::string& output) {
-  const auto given = arguments.choice<Format>(
+// Hadoop records are written as a graph is, so they have no Format.
+std::optional<Format> choose_format(const Arguments& arguments, const std::string& output,
+                                    bool& writes_records) {
+  using enum Format;
+  const auto given = arguments.choice<std::optional<Format>>(
       "format",
-      {{"tsv", Format::kTsv}, {"csv", Format::kCsv}, {"json", Format::kJson}, {"parquet", Format::kParquet}});
-  if (given) return given;
+      {{"tsv", kTsv}, {"csv", kCsv}, {"json", kJson}, {"parquet", kParquet}, {"hadoop", std::nullopt}});
+  writes_records = given ? !*given : extension_of(without_compression(output)) == ".hadoop";
+  if (given) return *given;
   const std::string extension = extension_of(without_compression(output));
   if (extension == ".csv") return Format::kCsv;
   if (extension == ".json") return Format::kJson;
@@ -109,25 +118,57 @@ void parse_solves(const Arguments& arguments, RankOptions& options) {
 
 SurferOptions surfer_options(const Arguments& arguments) {
   using enum Dangling;
-  SurferOptions options{arguments.texts("seed"), arguments.text("personalize"), arguments.text("start")};
+  SurferOptions options{arguments.texts("seed"), arguments.text("personalize"), arguments.text("start"),
+                        arguments.text("queries"), arguments.is_set("exclude-seeds")};
   options.dangling =
       arguments
           .choice<Dangling>("dangling",
                             {{"teleport", kTeleport}, {"uniform", kSpread}, {"self", kSelf}, {"leak", kLeak}})
           .value_or(kTeleport);
-  if (!options.seeds.empty() && options.seed_file)
-    throw UsageError("--seed and --personalize both say where jumps go; give one of them");
   return options;
+}
+
+void refuse_clashes(const RankOptions& options) {
+  const SurferOptions& surfer = options.surfer;
+  using Given = std::pair<bool, std::string_view>;
+  const auto refuse = [](Given one, std::string_view why, std::initializer_list<Given> others) {
+    for (const auto& [is_given, name] : others) {
+      if (one.first && is_given)
+        throw UsageError(fmt::format("{} {}, so it cannot go with {}; leave one out", one.second, why, name));
+    }
+  };
+  const Given seed{!surfer.seeds.empty(), "--seed"};
+  const Given personalize{surfer.seed_file.has_value(), "--personalize"};
+  const Given queries{surfer.query_file.has_value(), "--queries"};
+  const Given start{surfer.start_file.has_value(), "--start"};
+  const Given stored{options.read.stored_ranks, "--start-stored"};
+  const Given sweep{options.betas.size() > 1, "several values of --beta"};
+  refuse(seed, "says where jumps go", {personalize});
+  refuse(queries, "says where jumps go and solves start", {seed, personalize, start, stored});
+  refuse(queries, "makes a solve for each query", {sweep, {options.trace.has_value(), "--trace"}});
+  refuse(start, "gives the first ranks", {stored});
+  refuse({options.format == Format::kParquet, "Parquet output"}, "holds one result", {sweep, queries});
+  refuse({options.writes_records, "--format hadoop"}, "writes each node with its links and one rank",
+         {sweep,
+          queries,
+          {options.top.has_value(), "--top"},
+          {surfer.excludes_seeds, "--exclude-seeds"},
+          {!options.read.weight.empty(), "--weight"}});
+  if (queries.first && !options.top)
+    throw UsageError("--queries writes the highest ranks of each; say how many with --top K");
+  if (surfer.excludes_seeds && !seed.first && !personalize.first && !queries.first)
+    throw UsageError("--exclude-seeds needs seeds; give --seed, --personalize or --queries");
 }
 
 void check_files(const RankOptions& options) {
   const SurferOptions& surfer = options.surfer;
-  if ((std::ranges::count(options.inputs, "-") > 0 ? 1 : 0) + (surfer.seed_file == "-" ? 1 : 0) +
-          (surfer.start_file == "-" ? 1 : 0) >
+  if ((std::ranges::count(options.inputs, "-") > 0 ? 1 : 0) +
+          (surfer.seed_file == "-" || surfer.query_file == "-" ? 1 : 0) + (surfer.start_file == "-" ? 1 : 0) >
       1)
-    throw UsageError("only one of the graph, --personalize and --start can be standard input; name a file");
+    throw UsageError("only one of the graph, the seeds and --start can be standard input; name a file");
   std::vector<std::string> inputs = options.inputs;
   if (surfer.seed_file) inputs.push_back(*surfer.seed_file);
+  if (surfer.query_file) inputs.push_back(*surfer.query_file);
   // New ranks may replace those that they start from.
   if (surfer.start_file && !same_file(*surfer.start_file, options.output))
     inputs.push_back(*surfer.start_file);
@@ -157,10 +198,7 @@ std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv)
   options.validate = arguments.is_set("validate");
   options.quiet = arguments.is_set("quiet");
   options.output = arguments.text("output").value_or("-");
-  options.format = choose_format(arguments, options.output);
-  if (options.format == Format::kParquet && options.betas.size() > 1)
-    throw UsageError("Parquet output holds one result; give one --beta, or use --format tsv, csv or json");
-  if (options.format == Format::kParquet) parquet_library();  // it fails now, if at all
+  options.format = choose_format(arguments, options.output, options.writes_records);
   options.stats = arguments.text("stats");
   options.trace = arguments.text("trace");
   options.threads_are_fixed = arguments.text("threads").has_value();
@@ -173,6 +211,9 @@ std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv)
   }
   if (options.inputs.empty()) options.inputs = {"-"};
   options.read = read_options(arguments);
+  options.read.stored_ranks = arguments.is_set("start-stored");
+  refuse_clashes(options);
+  if (options.format == Format::kParquet) parquet_library();  // it fails now, if at all
   check_files(options);
   return options;
 }

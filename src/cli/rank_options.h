@@ -26,6 +26,7 @@ struct RankOptions {
   std::optional<std::size_t> top;
   std::string output;
   std::optional<Format> format;  // without one it is TSV, or a table on a terminal
+  bool writes_records = false;   // Hadoop's, in place of that
   std::optional<std::string> stats;
   std::optional<std::string> trace;
 };

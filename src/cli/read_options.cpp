@@ -23,6 +23,9 @@ constexpr std::array kReadOptions = {
     Option{"reverse", "", "each edge goes the other way"},
     Option{"self-loops", "L", "keep (default) or drop the edges from a node to itself"},
     Option{"columns", "A,B", "the source's and the target's column: names, or numbers from 1"},
+    Option{"weight", "COL",
+           "split a node's rank by its edges' weights: a name, or a column's number (3 in a matrix)"},
+    Option{"repeats", "R", "merge (default) or count the edges that are listed more than once"},
     Option{"nodes", "FILE", "nodes without edges, and names for numeric ids; may be repeated"},
     Option{"skip", "N", "drop the first N lines of each file; 0 says that the first is an edge"},
     Option{"marked-rows", "R", "data or comments: what rows such as \"#cats bob\" are"},
@@ -64,6 +67,13 @@ ReadOptions read_options(const Arguments& arguments) {
       arguments.choice<bool>("self-loops", {{"keep", false}, {"drop", true}}).value_or(false);
   if (const std::optional<std::string> columns = arguments.text("columns"))
     options.columns = parse_columns(*columns);
+  if (const std::optional<std::string> weight = arguments.text("weight")) {
+    if (weight->empty() || (all_digits(*weight) && parse_number<std::uint16_t>(*weight).value_or(0) == 0))
+      throw UsageError("--weight must be a column's name or its number from 1, not " + excerpt(*weight));
+    options.weight = *weight;
+  }
+  options.count_repeats =
+      arguments.choice<bool>("repeats", {{"merge", false}, {"count", true}}).value_or(false);
   options.skip = arguments.whole("skip", 0);
   options.marked_rows_are_data = arguments.choice<bool>("marked-rows", {{"data", true}, {"comments", false}});
   options.node_files = arguments.texts("nodes");

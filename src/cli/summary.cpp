@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 #include <set>
+#include <tuple>
 
 #include "support/text.h"
 
@@ -80,10 +81,6 @@ std::optional<std::string> shortfall(const Solution& solution, double tolerance)
   return std::nullopt;
 }
 
-std::string which(const Run& run, const Run::Solve& solve) {
-  return run.is_sweep ? fmt::format("at β = {}, ", solve.beta) : "";
-}
-
 std::string duration(double seconds) {
   return seconds < 0.9995 ? fmt::format("{:.{}f} ms", seconds * 1e3, seconds < 0.01 ? 1 : 0)
                           : fmt::format("{:.2f} s", seconds);
@@ -95,10 +92,29 @@ std::string summary_line(std::string_view topic, const std::string& content) {
   return fmt::format("{:<9} {}\n", topic, content);
 }
 
-std::string describe_graph(NodeId nodes, EdgeIndex edges, EdgeIndex listed_edges, EdgeIndex dropped_loops) {
-  return fmt::format("{}, {} ({} merged{})", counted(nodes, "node"), counted(edges, "edge"),
-                     counted(listed_edges - edges, "repeat"),
-                     dropped_loops > 0 ? ", " + counted(dropped_loops, "loop") + " dropped" : "");
+void Run::add(Solve solve, bool is_query) {
+  const Solution& part = solve.solution;
+  all.accelerated = all.accelerated || part.accelerated;
+  all.steps += part.steps;
+  all.edge_visits += part.edge_visits;
+  all.last.delta = std::max(all.last.delta, part.last.delta);
+  all.error_bound =
+      all.error_bound && part.error_bound ? std::max(all.error_bound, part.error_bound) : std::nullopt;
+  if (!is_query || solves.empty()) return solves.push_back(std::move(solve));
+  const auto trouble = [&](const Solve& of) {
+    return std::tuple(of.validation && !of.validation->passed(),
+                      shortfall(of.solution, tolerance).has_value(), of.solution.last.delta);
+  };
+  if (trouble(solve) > trouble(solves[0])) solves[0] = std::move(solve);
+}
+
+std::string describe_graph(NodeId nodes, EdgeIndex edges, const EdgeCounts& counts,
+                           std::string_view repeats_are) {
+  return fmt::format(
+      "{}, {} ({} {}{}{})", counted(nodes, "node"), counted(edges, "edge"),
+      counted(counts.listed - edges, "repeat"), repeats_are,
+      counts.dropped_loops > 0 ? ", " + counted(counts.dropped_loops, "loop") + " dropped" : "",
+      counts.weightless > 0 ? ", " + counted(counts.weightless, "edge") + " of weight 0 dropped" : "");
 }
 
 std::string summary(const std::vector<FileReport>& files) {
@@ -118,12 +134,13 @@ std::string summary(const Run& run) {
   const auto line = [&](std::string_view topic, const std::string& content) {
     text += summary_line(topic, content);
   };
-  line("graph", describe_graph(run.size.nodes, run.size.edges, run.listed_edges, run.dropped_loops) + ", " +
-                    counted(run.size.dead_ends, "dead end"));
+  line("graph",
+       describe_graph(run.size.nodes, run.size.edges, run.counts, run.adds_repeats ? "added up" : "merged") +
+           ", " + counted(run.size.dead_ends, "dead end"));
   line("device", describe(run.placement));
   if (!run.surfer_notes.empty()) line("surfer", fmt::to_string(fmt::join(run.surfer_notes, "; ")));
   for (const Run::Solve& solve : run.solves) {
-    line("solve", which(run, solve) + describe(solve.solution) +
+    line("solve", solve.which + describe(solve.solution) +
                       (solve.leaked ? fmt::format("; {:.6g} of the rank was lost", *solve.leaked) : ""));
     if (solve.validation) line("validate", describe(*solve.validation));
   }
@@ -139,24 +156,14 @@ std::string summary(const Run& run) {
 std::optional<std::string> why_not_converged(const Run& run) {
   for (const Run::Solve& solve : run.solves) {
     if (const std::optional<std::string> why = shortfall(solve.solution, run.tolerance))
-      return which(run, solve) + *why;
+      return solve.which + *why;
   }
   return std::nullopt;
 }
 
 std::string stats_json(const Run& run) {
   using Json = nlohmann::ordered_json;
-  Solution solution{.error_bound = 0};
-  for (const Run::Solve& solve : run.solves) {
-    const Solution& part = solve.solution;
-    solution.accelerated = solution.accelerated || part.accelerated;
-    solution.steps += part.steps;
-    solution.edge_visits += part.edge_visits;
-    solution.last.delta = std::max(solution.last.delta, part.last.delta);
-    solution.error_bound = solution.error_bound && part.error_bound
-                               ? std::max(solution.error_bound, part.error_bound)
-                               : std::nullopt;
-  }
+  const Solution& solution = run.all;
   const Json stats = {
       {"nodes", run.size.nodes},
       {"edges", run.size.edges},
@@ -176,7 +183,7 @@ std::string stats_json(const Run& run) {
   return stats.dump(2) + '\n';
 }
 
-std::string rank_table(const Ranking& ranking, const Labels& labels) {
+std::string rank_table(const Ranking& ranking, const Labels& labels, bool with_hint) {
   const std::size_t rows = ranking.nodes.size();
   const std::size_t width = fmt::formatted_size("{}", rows);
   std::string text = fmt::format("{:>{}}  {:<14}  label\n", "#", width, "rank");
@@ -184,7 +191,7 @@ std::string rank_table(const Ranking& ranking, const Labels& labels) {
     text += fmt::format("{:>{}}  {:.12f}  {}\n", row + 1, width, ranking.ranks[row],
                         printable(labels[ranking.nodes[row]]));
   }
-  if (rows < labels.size()) {
+  if (with_hint && rows < labels.size()) {
     text += fmt::format("The top {} of {}. For all of them, use -o FILE or --format tsv, without --top.\n",
                         rows, counted(labels.size(), "node"));
   }

@@ -21,37 +21,39 @@ struct Run {
   };
 
   struct Solve {
-    double beta;
+    std::string which;  // "at β = 0.5, ", where there are several
     Solution solution;  // its rank sum and its bound are those of the scaled ranks
     std::optional<Validation> validation{};
     std::optional<double> leaked{};
   };
 
   std::vector<FileReport> files;
-  EdgeIndex listed_edges = 0;
-  EdgeIndex dropped_loops = 0;
+  EdgeCounts counts;
+  bool adds_repeats = false;
   GraphSize size;
   Placement placement;
   std::vector<std::string> surfer_notes;
   double tolerance = 0;
-  bool is_sweep = false;
-  std::vector<Solve> solves;
+  std::vector<Solve> solves;       // of queries, only the one that is furthest from its end
+  Solution all{.error_bound = 0};  // their passes added up, and the largest Δ and bound
   Seconds seconds;
+
+  void add(Solve solve, bool is_query);
 };
 
 // A few lines for standard error.
 std::string summary(const Run& run);
 std::string summary(const std::vector<FileReport>& files);
 std::string summary_line(std::string_view topic, const std::string& content);
-std::string describe_graph(NodeId nodes, EdgeIndex edges, EdgeIndex listed_edges, EdgeIndex dropped_loops);
+std::string describe_graph(NodeId nodes, EdgeIndex edges, const EdgeCounts& counts,
+                           std::string_view repeats_are);
 
 // One sentence, or nothing if the run ended as it was asked to.
 std::optional<std::string> why_not_converged(const Run& run);
 
-// Of several solves: their sums, and the largest Δ and bound.
 std::string stats_json(const Run& run);
 
 // For a terminal.
-std::string rank_table(const Ranking& ranking, const Labels& labels);
+std::string rank_table(const Ranking& ranking, const Labels& labels, bool with_hint);
 
 }  // namespace pr_gpu::cli

@@ -11,12 +11,19 @@ namespace pr_gpu::cli {
 
 SurferInput::SurferInput(const SurferOptions& options) : options_(options) {
   if (options.seed_file) seed_file_ = read_seeds(*options.seed_file);
+  if (options.query_file) seed_file_ = read_seeds(*options.query_file);
   if (options.start_file) start_file_ = read_ranks(*options.start_file);
 }
 
 std::vector<std::string> SurferInput::match(const Labels& labels) {
   std::vector<std::string> notes;
-  if (seed_file_) teleport_ = teleport_vector(*seed_file_, labels);
+  if (seed_file_ && options_.query_file) {
+    queries_ = queries_in(*seed_file_, labels);
+    notes.push_back(fmt::format("{} {}", fmt::group_digits(queries_.seeds.size()),
+                                queries_.seeds.size() == 1 ? "query" : "queries"));
+  } else if (seed_file_) {
+    teleport_ = teleport_vector(*seed_file_, labels);
+  }
   if (!options_.seeds.empty()) teleport_ = teleport_vector(options_.seeds, labels);
   if (!teleport_.empty())
     notes.push_back("jumps to " + counted(teleport_.size() - std::ranges::count(teleport_, 0), "seed"));
@@ -33,6 +40,14 @@ std::vector<std::string> SurferInput::match(const Labels& labels) {
   seed_file_.reset();
   start_file_.reset();
   return notes;
+}
+
+Query SurferInput::seeds() const {
+  Query seeds;
+  for (std::size_t node = 0; node < teleport_.size(); ++node) {
+    if (teleport_[node] > 0) seeds.push_back({static_cast<NodeId>(node), teleport_[node]});
+  }
+  return seeds;
 }
 
 }  // namespace pr_gpu::cli

@@ -13,6 +13,8 @@ struct SurferOptions {
   std::vector<std::string> seeds;
   std::optional<std::string> seed_file;
   std::optional<std::string> start_file;
+  std::optional<std::string> query_file;
+  bool excludes_seeds = false;
   Dangling dangling = Dangling::kTeleport;
 };
 
@@ -26,12 +28,16 @@ class SurferInput {
 
   void start_from(Buffer<double> ranks) { start_ = std::move(ranks); }
 
+  const Queries& queries() const { return queries_; }
+  // Those of the one teleport vector.
+  Query seeds() const;
   Surfer surfer() const { return {.teleport = teleport_, .dangling = options_.dangling, .start = start_}; }
 
  private:
   const SurferOptions& options_;
   std::optional<SeedFile> seed_file_;
   std::optional<RankFile> start_file_;
+  Queries queries_;
   Buffer<double> teleport_;
   Buffer<double> start_;
 };

@@ -8,96 +8,132 @@
 namespace pr_gpu::cpu {
 namespace {
 
-PR_GPU_FOR_EACH_CPU void step_tile(const Layout& layout, std::uint32_t tile, const UpdateRule rule,
-                                   float* residuals, Gatherer<double>& gatherer, State& state) {
+template <std::size_t kWidth>
+PR_GPU_FOR_EACH_CPU void step_tile(const Layout& layout, std::uint32_t tile,
+                                   const std::array<UpdateRule, kWidth> rules, float* residuals,
+                                   Gatherer<double, kWidth>& gatherer, State<kWidth>& state) {
+  constexpr std::size_t kBandValues = kTiles.most_rows / kTiles.bands * kWidth;
   const NodeId first_row = layout.ordering.grid.first_row(tile);
-  Gatherer<double>::TileValues old_shares;
+  typename Gatherer<double, kWidth>::TileValues old_shares;
   if (gatherer.has_local(tile))
-    std::copy_n(&state.share[first_row], layout.ordering.grid.rows(tile), old_shares.data());
-  std::array<float, kTiles.most_rows / kTiles.bands> unwanted;
-  CarefulTotals totals{};
-  gatherer.finish_tile(tile, 1, old_shares, [&](std::uint32_t offset, std::span<const double> gathered) {
-    const NodeId row = first_row + offset;
-    claim(state.share.data() + row, gathered.size());
-    const double* const old_rank = state.rank.data() + row;
-    const NodeId* const out_degree = layout.out_degree.data() + row;
-    float* const kept = residuals != nullptr ? residuals + row : unwanted.data();
-    const auto update = [&](auto inflow) {
-      state.update_rows(row, gathered.size(), totals, [=](std::size_t i, StepTotals& part) {
-        double residual = 0;
-        const NodeState node = rule(gathered[i], inflow(i), old_rank[i], out_degree[i], residual, part);
-        kept[i] = static_cast<float>(residual);
-        return node;
+    std::copy_n(&state.share[first_row * kWidth], layout.ordering.grid.rows(tile) * kWidth,
+                old_shares.data());
+  std::array<float, kBandValues> unwanted;
+  typename State<kWidth>::TileTotals totals{};
+  gatherer.finish_tile(
+      tile, 1, old_shares, [&](std::uint32_t offset, std::size_t rows, const double* gathered) {
+        const NodeId row = first_row + offset;
+        const std::size_t first = row * kWidth;
+        claim(state.share.data() + first, rows * kWidth);
+        const double* const old_rank = state.rank.data() + first;
+        const NodeId* const out_degree = layout.out_degree.data() + row;
+        float* const kept = residuals != nullptr ? residuals + first : unwanted.data();
+        const auto update = [&](auto inflow) {
+          state.update_rows(row, rows, totals, [=](At at, StepTotals& part) {
+            double residual = 0;
+            const NodeState node = rules[kWidth == 1 ? 0 : at.lane](
+                gathered[at.index], inflow(at.index), old_rank[at.index], out_degree[at.row], residual, part);
+            kept[at.index] = static_cast<float>(residual);
+            return node;
+          });
+        };
+        if (kWidth == 1 && rules[0].jumps.are_even())
+          return update([=](std::size_t) { return rules[0].common; });
+        // A loop of its own, so that both are vectorised.
+        std::array<double, kBandValues> inflows;
+        for (std::size_t vector = 0; vector < kWidth; ++vector) {
+          for (std::size_t i = 0, index = vector; i < rows; ++i, index += kWidth)
+            inflows[index] = rules[vector].inflow(first + index, old_rank[index], out_degree[i]);
+        }
+        update([&](std::size_t index) { return inflows[index]; });
       });
-    };
-    if (rule.jumps.are_even()) return update([=](std::size_t) { return rule.common; });
-    // A loop of its own, so that both are vectorised.
-    std::array<double, kTiles.most_rows / kTiles.bands> inflows;
-    for (std::size_t i = 0; i < gathered.size(); ++i)
-      inflows[i] = rule.inflow(row + i, old_rank[i], out_degree[i]);
-    update([&](std::size_t i) { return inflows[i]; });
-  });
   state.tile_totals[tile] = totals;
 }
 
 // A null start is uniform.
+template <std::size_t kWidth>
 PR_GPU_FOR_EACH_CPU void start_tile(const Layout& layout, std::uint32_t tile, const double* start,
-                                    State& state) {
+                                    State<kWidth>& state) {
   const TileGrid& grid = layout.ordering.grid;
   const NodeId first = grid.first_row(tile);
   const NodeId* const out_degree = layout.out_degree.data() + first;
   const double uniform = 1.0 / grid.nodes;
-  state.update_rows(first, grid.rows(tile), state.tile_totals[tile] = {},
-                    [=](std::size_t i, StepTotals& part) {
-                      return add_node(start != nullptr ? start[first + i] : uniform, out_degree[i], part);
-                    });
+  state.update_rows(first, grid.rows(tile), state.tile_totals[tile] = {}, [=](At at, StepTotals& part) {
+    return add_node(start != nullptr ? start[first * kWidth + at.index] : uniform, out_degree[at.row], part);
+  });
 }
 
 const double* unless_empty(const Buffer<double>& values) { return values.empty() ? nullptr : values.data(); }
 
+template <std::size_t kWidth>
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(EdgeList edges)
-      : layout_(lay_out(std::move(edges))),
+  explicit CpuBackend(std::shared_ptr<const Layout> layout)
+      : owner_(std::move(layout)),
+        layout_(*owner_),
         state_(layout_.ordering.grid),
-        gatherer_(layout_, state_.share.data()) {
+        gatherer_(layout_, state_.share.data()),
+        teleport_(kWidth == 1 ? 0 : state_.rank.size()) {
     size_ = layout_.size;
-    parallel_at_home(0, layout_.ordering.grid.tiles(), [&](std::size_t tile) { gatherer_.clear(tile); });
+    for_each_tile([&](std::size_t tile) { gatherer_.clear(tile); });
   }
 
-  StepTotals reset(const Surfer& surfer) override {
-    teleport_ = layout_.ordering.by_row(surfer.teleport);
-    spread_ = layout_.ordering.by_row(surfer.spread);
+  std::unique_ptr<Backend> make_batch() override {
+    try {
+      return std::make_unique<CpuBackend<kBatchWidth>>(owner_);
+    } catch (const std::bad_alloc&) {
+      return nullptr;
+    }
+  }
+
+  Totals reset(const Surfer& surfer) override {
+    if (kWidth == 1) {
+      teleport_ = layout_.by_row(surfer.teleport);
+    } else {
+      parallel_ranges(teleport_.size(), [&](std::size_t begin, std::size_t end) {
+        std::fill_n(&teleport_[begin], end - begin, 0);
+      });
+      for (std::size_t vector = 0; vector < kWidth; ++vector) {
+        for (const Seed& seed : surfer.batch[vector])
+          teleport_[layout_.row_of_node[seed.node] * kWidth + vector] = seed.chance;
+      }
+    }
+    spread_ = layout_.by_row(surfer.spread);
     jumps_ = {unless_empty(teleport_), unless_empty(spread_), surfer.dangling};
-    const Buffer<double> start = layout_.ordering.by_row(surfer.start);
-    parallel_at_home(0, layout_.ordering.grid.tiles(), [&](std::size_t tile) {
+    const Buffer<double> start = layout_.by_row(surfer.start);
+    for_each_tile([&](std::size_t tile) {
       start_tile(layout_, tile, start.empty() ? jumps_.teleport : start.data(), state_);
     });
-    state_.add_up_tiles();
-    return state_.totals;
+    return state_.add_up_tiles();
   }
 
-  std::vector<StepTotals> advance(const StepRequest& request) override {
-    const UpdateRule rule(request.beta, request.rescale, state_.totals.dead_end_mass, size_.nodes, jumps_);
+  std::vector<Totals> advance(const StepRequest& request) override {
+    std::array<UpdateRule, kWidth> rules;
+    for (std::size_t vector = 0; vector < kWidth; ++vector)
+      rules[vector] = {request.beta, request.rescale[vector], state_.totals[vector].dead_end_mass,
+                       size_.nodes, jumps_};
     parallel_slices(layout_.remote, 0, layout_.ordering.grid.tiles(),
-                    [&](std::span<const Slice> slices) { gatherer_.accumulate(slices); });
-    parallel_at_home(0, layout_.ordering.grid.tiles(), [&](std::size_t tile) {
-      step_tile(layout_, tile, rule, request.residual, gatherer_, state_);
-    });
-    state_.add_up_tiles();
-    return {state_.totals};
+                    [&](std::span<const Slice> slices) { accumulate_slices(gatherer_, slices); });
+    for_each_tile(
+        [&](std::size_t tile) { step_tile(layout_, tile, rules, request.residual, gatherer_, state_); });
+    return {state_.add_up_tiles()};
   }
 
   std::unique_ptr<Corrector> make_corrector(unsigned history) override {
     return cpu::make_corrector(layout_, state_, history);
   }
 
-  Buffer<double> ranks() const override { return layout_.ordering.by_node(state_.rank); }
+  Buffer<double> ranks(std::size_t vector) const override {
+    return layout_.by_node(&state_.rank[vector], kWidth);
+  }
 
  private:
-  Layout layout_;
-  State state_;
-  Gatherer<double> gatherer_;
+  void for_each_tile(const Task& body) const { parallel_at_home(0, layout_.ordering.grid.tiles(), body); }
+
+  std::shared_ptr<const Layout> owner_;
+  const Layout& layout_;
+  State<kWidth> state_;
+  Gatherer<double, kWidth> gatherer_;
   Buffer<double> teleport_;
   Buffer<double> spread_;
   Jumps jumps_;
@@ -106,7 +142,7 @@ class CpuBackend final : public Backend {
 }  // namespace
 
 std::unique_ptr<Backend> make_backend(EdgeList edges) {
-  return std::make_unique<CpuBackend>(std::move(edges));
+  return std::make_unique<CpuBackend<1>>(std::make_shared<Layout>(lay_out(std::move(edges))));
 }
 
 }  // namespace pr_gpu::cpu

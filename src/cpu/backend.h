@@ -7,6 +7,7 @@
 namespace pr_gpu::cpu {
 
 // The threaded backend. Its results do not depend on the number of threads.
+// Any weights must be with_even_weights().
 std::unique_ptr<Backend> make_backend(EdgeList edges);
 
 }  // namespace pr_gpu::cpu

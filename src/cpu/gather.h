@@ -9,6 +9,8 @@
 #include <span>
 
 #include "cpu/layout.h"
+#include "cpu/pack.h"
+#include "support/dispatch.h"
 
 namespace pr_gpu::cpu {
 
@@ -17,16 +19,28 @@ inline constexpr std::size_t kStretch = 32;  // the terms of one chain of additi
 static_assert(kStretch + std::max(Shape::kPieceDepth, kTiles.most_rows / Shape::kLanes) / kStretch + 6 <=
               kDeepestSum);
 
-// Calls body(i, lane) for i below `count`, in a form that is vectorised with a sum for each lane.
-template <class Body>
-void lanewise(std::size_t count, Body body) {
+// A value's place where each row has those of kWidth vectors side by side. A batch has a lane for each
+// vector.
+struct At {
+  std::size_t index;
+  std::size_t row;
+  std::size_t lane;
+};
+static_assert(kBatchWidth == kLanes);
+
+// Calls body(at) for the values of that many rows, in a form that is vectorised with a sum for each lane.
+template <std::size_t kWidth, class Body>
+void lanewise(std::size_t rows, Body body) {
   std::size_t first = 0;
-  for (; first + kLanes <= count; first += kLanes) {
+  for (; first + kLanes <= rows * kWidth; first += kLanes) {
 #pragma GCC ivdep
 #pragma GCC unroll 1
-    for (std::size_t lane = 0; lane < kLanes; ++lane) body(first + lane, lane);
+    for (std::size_t lane = 0; lane < kLanes; ++lane)
+      body(At{first + lane, kWidth == 1 ? first + lane : first / kWidth, lane});
   }
-  for (std::size_t lane = 0; first + lane < count; ++lane) body(first + lane, lane);
+  if constexpr (kWidth == 1) {
+    for (std::size_t lane = 0; first + lane < rows; ++lane) body(At{first + lane, first + lane, lane});
+  }
 }
 
 // Other cores hold these values in their caches. Stores would take the lines from them one at a time.
@@ -44,30 +58,41 @@ double total(const Lanes<Value>& lanes) {
          (double{lanes[4] + lanes[5]} + (lanes[6] + lanes[7]));
 }
 
-template <bool kPrefetch, class Value, class Index>
-Lanes<Value> sum_stretch(const Index* sources, std::size_t depth, const Value* values) {
-  Lanes<Value> sums{};
+// What a gather does besides adding.
+enum class Gather { kPlain, kPrefetching, kWeighted };
+
+template <Gather kGather, class Value, class Sum, class Index>
+Lanes<Sum> sum_stretch(const Index* sources, const double* weights, std::size_t depth, const Sum* values) {
+  Lanes<Sum> sums{};
   for (const Index* const end = sources + depth * kLanes; sources != end; sources += kLanes) {
+#pragma GCC unroll 8
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      if (kPrefetch) __builtin_prefetch(values + sources[lane + kPrefetchBytes / sizeof(Index)]);
-      sums[lane] += values[sources[lane]];
+      if (kGather == Gather::kPrefetching)
+        __builtin_prefetch(values + sources[lane + kPrefetchBytes / sizeof(Index)]);
+      if constexpr (kGather == Gather::kWeighted) {
+        sums[lane] += values[sources[lane]] * static_cast<Value>(*weights++);
+      } else {
+        sums[lane] += values[sources[lane]];
+      }
     }
   }
   return sums;
 }
 
-// Calls deliver(destination, sum) for each of the slice's rows.
-template <Part kPart, bool kPrefetch = false, class Value, class Deliver>
-void sum_slice(const Slice& slice, const Value* values, Deliver deliver) {
+// Calls deliver(destination, sum) for each of the slice's rows. A Sum is a Value or a Pack of them.
+template <Part kPart, Gather kGather, class Value, class Sum, class Deliver>
+void sum_slice(const Slice& slice, const Sum* values, Deliver deliver) {
   const auto* const destinations = static_cast<const Entry<kPart>*>(slice.entries);
   const auto stretch = [&](std::size_t from) {
-    return sum_stretch<kPrefetch>(destinations + (1 + from) * kLanes, std::min(kStretch, slice.depth - from),
-                                  values);
+    return sum_stretch<kGather, Value>(
+        destinations + (1 + from) * kLanes,
+        kGather == Gather::kWeighted ? weights_of<kPart>(slice, kLanes) + from * kLanes : nullptr,
+        std::min(kStretch, slice.depth - from), values);
   };
-  Lanes<Value> sums = stretch(0);
+  Lanes<Sum> sums = stretch(0);
   if (slice.group > 1) {
     for (std::size_t from = kStretch; from < slice.depth; from += kStretch) {
-      const Lanes<Value> more = stretch(from);
+      const Lanes<Sum> more = stretch(from);
       for (std::size_t lane = 0; lane < kLanes; ++lane) sums[lane] += more[lane];
     }
     for (std::size_t lane = 0; lane < kLanes; lane += 2) sums[lane] += sums[lane + 1];
@@ -75,47 +100,51 @@ void sum_slice(const Slice& slice, const Value* values, Deliver deliver) {
     if (slice.group > 4) sums[0] += sums[4];
   }
   static_assert(kLanes == 8 && Shape::kRowDepth <= kStretch);
+#pragma GCC unroll 8
   for (std::size_t lane = 0; lane < kLanes; ++lane) {
     if (destinations[lane] != kNowhere<kPart>) deliver(destinations[lane], sums[lane]);
   }
 }
 
-template <class Value>
+template <class Value, std::size_t kWidth>
 class Gatherer {
  public:
-  // A tile's values, and a zero for padding.
-  using TileValues = std::array<Value, kTiles.most_rows + 1>;
+  // A tile's values, and zeros for padding.
+  struct alignas(64) TileValues : std::array<Value, (kTiles.most_rows + 1) * kWidth> {};
 
-  // `values` has one for each row, and then a zero.
+  // `values` has kWidth for each row, and then as many zeros.
   Gatherer(const Layout& layout, const Value* values)
       : layout_(layout),
-        values_(values),
+        values_(reinterpret_cast<const Sum*>(values)),
         partial_(layout.size.nodes),
         pieces_(layout.remote.starts.back().pieces) {}
 
   // Needed once, before any gathering: rows without remote edges are never written.
   void clear(std::uint32_t tile) {
     const TileGrid& grid = layout_.ordering.grid;
-    if (has_remote(tile)) std::fill_n(&partial_[grid.first_row(tile)], grid.rows(tile), Value{0});
+    if (has_remote(tile)) std::fill_n(&partial_[grid.first_row(tile)], grid.rows(tile), Sum{});
   }
 
   void accumulate(std::span<const Slice> slices) {
+    if (layout_.is_weighted) return accumulate_with<Gather::kWeighted>(slices);
     // Where the values fit in the cache, fetching ahead is only more work.
-    if (layout_.size.nodes * sizeof(Value) > 4 << 20) return accumulate_with<true>(slices);
-    accumulate_with<false>(slices);
+    if (layout_.size.nodes * sizeof(Sum) > 4 << 20) return accumulate_with<Gather::kPrefetching>(slices);
+    accumulate_with<Gather::kPlain>(slices);
   }
 
   // Goes over the bands `rounds` times if the tile has local edges, and else once. It calls finish(the band's
-  // offset in the tile, the sums of its rows), which may change `own`, a copy of the tile's values.
+  // offset in the tile, its rows, their sums), which may change `own`, a copy of the tile's values.
   template <class Finish>
   void finish_tile(std::uint32_t tile, unsigned rounds, TileValues& own, Finish finish) {
     const TileGrid& grid = layout_.ordering.grid;
     const std::uint32_t rows = grid.rows(tile);
     const SliceCounts* const bands = &layout_.local_start(tile);
     add_up_hubs(tile);
-    own[grid.tile_rows] = 0;
+    Sum* const sources = reinterpret_cast<Sum*>(own.data());
+    sources[grid.tile_rows] = {};
     if (!has_local(tile)) rounds = 1;
-    alignas(64) std::array<Value, kTiles.most_rows / kTiles.bands> sums;
+    alignas(64) std::array<Sum, kTiles.most_rows / kTiles.bands> sums;
+    const auto add = [&](std::size_t row, const Sum& sum) { sums[row] += sum; };
     for (std::uint32_t turn = 0; turn < rounds * kTiles.bands; ++turn) {
       const std::uint32_t band = turn % kTiles.bands;
       const std::uint32_t begin = grid.band_start(rows, band);
@@ -123,13 +152,17 @@ class Gatherer {
       if (has_remote(tile)) {
         std::copy_n(partial_.data() + grid.first_row(tile) + begin, count, sums.data());
       } else {
-        std::fill_n(sums.data(), count, Value{0});
+        std::fill_n(sums.data(), count, Sum{});
       }
-      for (std::size_t slice = bands[band].slices; slice < bands[band + 1].slices; ++slice) {
-        sum_slice<Part::kLocal>(layout_.local.slices[slice], own.data(),
-                                [&](std::size_t row, Value sum) { sums[row] += sum; });
+      const std::span<const Slice> slices(layout_.local.slices.data() + bands[band].slices,
+                                          bands[band + 1].slices - bands[band].slices);
+      if (layout_.is_weighted) {
+        for (const Slice& slice : slices)
+          sum_slice<Part::kLocal, Gather::kWeighted, Value>(slice, sources, add);
+      } else {
+        for (const Slice& slice : slices) sum_slice<Part::kLocal, Gather::kPlain, Value>(slice, sources, add);
       }
-      finish(begin, std::span<const Value>(sums.data(), count));
+      finish(begin, count, reinterpret_cast<const Value*>(sums.data()));
     }
   }
 
@@ -138,16 +171,18 @@ class Gatherer {
   }
 
  private:
+  using Sum = Wide<Value, kWidth>;
+
   bool has_remote(std::uint32_t tile) const {
     return layout_.remote.starts[tile + 1].slices > layout_.remote.starts[tile].slices;
   }
 
-  template <bool kPrefetch>
+  template <Gather kGather>
   void accumulate_with(std::span<const Slice> slices) {
     for (const Slice& slice : slices) {
-      Value* const to = slice.is_piece ? pieces_.data() : partial_.data();
-      sum_slice<Part::kRemote, kPrefetch>(slice, values_,
-                                          [=](std::size_t destination, Value sum) { to[destination] = sum; });
+      Sum* const to = slice.is_piece ? pieces_.data() : partial_.data();
+      sum_slice<Part::kRemote, kGather, Value>(
+          slice, values_, [=](std::size_t destination, const Sum& sum) { to[destination] = sum; });
     }
   }
 
@@ -155,16 +190,24 @@ class Gatherer {
     for (std::size_t index = layout_.remote.starts[tile].hubs; index < layout_.remote.starts[tile + 1].hubs;
          ++index) {
       const Hub& hub = layout_.remote.hubs[index];
-      CarefulSum sum{};
-      for (const Value piece : std::span(pieces_).subspan(hub.first_piece, hub.pieces)) sum.add(piece);
-      partial_[hub.row] = static_cast<Value>(sum.value());
+      for (std::size_t vector = 0; vector < kWidth; ++vector) {
+        CarefulSum sum{};
+        for (const Sum& piece : std::span(pieces_).subspan(hub.first_piece, hub.pieces))
+          sum.add(reinterpret_cast<const Value*>(&piece)[vector]);
+        reinterpret_cast<Value*>(&partial_[hub.row])[vector] = static_cast<Value>(sum.value());
+      }
     }
   }
 
   const Layout& layout_;
-  const Value* values_;
-  Buffer<Value> partial_;
-  Buffer<Value> pieces_;
+  const Sum* values_;
+  Buffer<Sum> partial_;
+  Buffer<Sum> pieces_;
 };
+
+template <class Value, std::size_t kWidth>
+PR_GPU_FOR_EACH_CPU void accumulate_slices(Gatherer<Value, kWidth>& gatherer, std::span<const Slice> slices) {
+  gatherer.accumulate(slices);
+}
 
 }  // namespace pr_gpu::cpu

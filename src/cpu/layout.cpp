@@ -36,12 +36,13 @@ SlicedEdges slice_edges(const TileGrid& grid, const RowParts& parts) {
         visit(tile * writer.segments_per_tile() + i);
     });
   };
+  const auto lengths = [&](NodeId position) { return writer.length_at(position); };
 
   SlicedEdges sliced;
   sliced.starts.resize(std::size_t{grid.tiles()} * writer.segments_per_tile() + 1);
   for_each_segment([&](std::uint32_t segment) {
     sort_rows(writer, segment, order.data());
-    sliced.starts[segment + 1] = writer.cut(segment, {});
+    sliced.starts[segment + 1] = writer.cut(segment, {}, lengths);
   });
   std::inclusive_scan(sliced.starts.begin(), sliced.starts.end(), sliced.starts.begin());
 
@@ -54,7 +55,7 @@ SlicedEdges slice_edges(const TileGrid& grid, const RowParts& parts) {
   writer.slices = sliced.slices.data();
   writer.hubs = sliced.hubs.data();
   writer.cuts = cuts.data();
-  for_each_segment([&](std::uint32_t segment) { writer.cut(segment, sliced.starts[segment]); });
+  for_each_segment([&](std::uint32_t segment) { writer.cut(segment, sliced.starts[segment], lengths); });
   std::fill_n(sliced.bytes.data() + total.bytes, kPrefetchBytes, std::byte{});
   parallel_slices(sliced, 0, sliced.starts.size() - 1, [&](std::span<const Slice> slices) {
     for (const Slice& slice : slices) {
@@ -90,16 +91,18 @@ void parallel_slices(const SlicedEdges& edges, std::size_t begin, std::size_t en
 
 Layout lay_out(EdgeList edges) {
   Layout layout;
-  layout.ordering = order_nodes(edges, kTiles);
+  layout.is_weighted = edges.is_weighted();
+  static_cast<NodeOrder&>(layout) = order_nodes(edges, kTiles);
   const TileGrid grid = layout.ordering.grid;
-  Csc graph = build_csc(std::move(edges), {layout.ordering.row_of_node, grid.tile_rows});
+  Csc graph = build_csc(std::move(edges), {layout.row_of_node, grid.tile_rows});
   layout.out_degree = std::move(graph.out_degree);
   layout.size = {grid.nodes, graph.offsets.back(),
                  static_cast<NodeId>(std::ranges::count(layout.out_degree, 0))};
 
   layout.self_loop = std::move(graph.self_loop);
 
-  const RowParts parts{graph.offsets.data(), graph.sources.data(), 0, graph.local.data()};
+  const RowParts parts{graph.offsets.data(), graph.sources.data(),
+                       layout.is_weighted ? graph.weights.data() : nullptr, 0, graph.local.data()};
   std::atomic<EdgeIndex> core_local = 0;
   parallel_for(grid.tiles(), [&](std::size_t tile) {
     const std::span<LocalRange> ranges =
@@ -108,7 +111,7 @@ Layout lay_out(EdgeList edges) {
     for (const LocalRange range : ranges) local += range.length;
     if (!keeps_local_edges(local, grid, layout.size.edges)) {
       std::ranges::fill(ranges, LocalRange{});
-    } else if (tile < layout.ordering.core_tiles()) {
+    } else if (tile < layout.ordering.core_tiles) {
       core_local += local;
     }
   });

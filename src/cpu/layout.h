@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "backend/backend.h"
-#include "backend/ordering.h"
 #include "backend/slices.h"
+#include "cpu/node_order.h"
 
 namespace pr_gpu::cpu {
 
@@ -40,9 +40,9 @@ struct SlicedEdges {
 void parallel_slices(const SlicedEdges& edges, std::size_t begin, std::size_t end,
                      const std::function<void(std::span<const Slice>)>& body);
 
-struct Layout {
+struct Layout : NodeOrder {
   GraphSize size;
-  Ordering ordering;
+  bool is_weighted;
   CoreEdges core_edges;
   SlicedEdges local;
   SlicedEdges remote;

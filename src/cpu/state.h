@@ -6,45 +6,58 @@
 
 namespace pr_gpu::cpu {
 
+template <std::size_t kWidth>
 struct State {
-  Buffer<double> rank;
-  Buffer<double> share;  // and a zero after them
-  StepTotals totals{};
-  Buffer<CarefulTotals> tile_totals;
+  using TileTotals = std::array<CarefulTotals, kWidth>;
 
-  explicit State(const TileGrid& grid) : rank(grid.nodes), share(rank.size() + 1), tile_totals(grid.tiles()) {
-    share.back() = 0;
+  Buffer<double> rank;
+  Buffer<double> share;  // and a row of zeros after them
+  Totals totals = Totals(kWidth);
+  Buffer<TileTotals> tile_totals;
+
+  explicit State(const TileGrid& grid)
+      : rank(grid.nodes * kWidth), share(rank.size() + kWidth), tile_totals(grid.tiles()) {
+    std::fill_n(&share[rank.size()], kWidth, 0);
   }
 
-  // Gives `count` rows the state that update(i, totals) returns, and adds them to `sum`.
+  // Gives `count` rows the state that update(at, totals) returns, and adds them to `sums`.
   template <class Update>
-  void update_rows(NodeId first_row, std::size_t count, CarefulTotals& sum, Update update) {
-    constexpr std::size_t kRowsInStretch = 64 * kLanes;
-    static_assert(kRowsInStretch / kLanes + 3 <= kDeepestSum);
-    double* const ranks = rank.data() + first_row;
-    double* const shares = share.data() + first_row;
+  void update_rows(NodeId first_row, std::size_t count, TileTotals& sums, Update update) {
+    constexpr std::size_t kRowsInStretch = 64 * kLanes / kWidth;
+    static_assert(kRowsInStretch * kWidth / kLanes + 3 <= kDeepestSum);
+    double* const ranks = rank.data() + first_row * kWidth;
+    double* const shares = share.data() + first_row * kWidth;
     for (std::size_t begin = 0; begin < count; begin += kRowsInStretch) {
       Lanes<double> dead_end_mass{};
       Lanes<double> delta{};
       Lanes<double> rank_sum{};
-      lanewise(std::min(kRowsInStretch, count - begin), [&](std::size_t i, std::size_t lane) {
-        StepTotals part{dead_end_mass[lane], delta[lane], rank_sum[lane]};
-        const NodeState state = update(begin + i, part);
-        ranks[begin + i] = state.rank;
-        shares[begin + i] = state.share;
-        dead_end_mass[lane] = part.dead_end_mass;
-        delta[lane] = part.delta;
-        rank_sum[lane] = part.rank_sum;
+      lanewise<kWidth>(std::min(kRowsInStretch, count - begin), [&](At within) {
+        const At at{begin * kWidth + within.index, begin + within.row, within.lane};
+        StepTotals part{dead_end_mass[at.lane], delta[at.lane], rank_sum[at.lane]};
+        const NodeState state = update(at, part);
+        ranks[at.index] = state.rank;
+        shares[at.index] = state.share;
+        dead_end_mass[at.lane] = part.dead_end_mass;
+        delta[at.lane] = part.delta;
+        rank_sum[at.lane] = part.rank_sum;
       });
-      sum.add(CarefulTotals::of({total(dead_end_mass), total(delta), total(rank_sum)}));
+      for (std::size_t vector = 0; vector < kWidth; ++vector) {
+        const auto of = [&](const Lanes<double>& lanes) {
+          return kWidth == 1 ? total(lanes) : lanes[vector];
+        };
+        sums[vector].add(CarefulTotals::of({of(dead_end_mass), of(delta), of(rank_sum)}));
+      }
     }
   }
 
   // In order, so that scheduling cannot change a bit.
-  void add_up_tiles() {
-    CarefulTotals sum{};
-    for (const CarefulTotals& part : tile_totals) sum.add(part);
-    totals = sum.value();
+  const Totals& add_up_tiles() {
+    for (std::size_t vector = 0; vector < kWidth; ++vector) {
+      CarefulTotals sum{};
+      for (const TileTotals& part : tile_totals) sum.add(part[vector]);
+      totals[vector] = sum.value();
+    }
+    return totals;
   }
 };
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <memory_resource>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,6 +28,12 @@ class EdgeBatch {
   // The bytes must last until the batch is collected.
   void add(std::string_view source, std::string_view target);
 
+  // Gives the edge that was just added a weight, if there is one. All edges of a graph get one, or none.
+  void weigh(std::optional<double> weight) {
+    if (weight)
+      (by_value_.size() > value_weights_.size() ? value_weights_ : label_weights_).push_back(*weight);
+  }
+
   // A copy that lasts until then, for a label that does not stand in the input as it is.
   std::string_view keep(std::string_view label);
 
@@ -46,6 +53,8 @@ class EdgeBatch {
   // Files mostly list a node's links together, so a source is looked up once for each stretch of them.
   std::vector<std::string_view> labels_;
   std::vector<Edge> by_label_;  // edges between positions in labels_
+  Buffer<double> value_weights_;
+  Buffer<double> label_weights_;
   bool text_came_first_ = false;
   std::pmr::monotonic_buffer_resource kept_;
 };

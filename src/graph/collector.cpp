@@ -24,8 +24,11 @@ std::span<Edge> EdgeCollector::Store::take(std::size_t edges) {
 void EdgeCollector::store(Place place, EdgeBatch& batch, NodeBatch* nodes) {
   Store& store = stores_.local();
   const auto add_run = [&](std::span<Edge> edges, bool by_value) {
+    Buffer<double>& weights = by_value ? batch.value_weights_ : batch.label_weights_;
     store.runs.push_back({place, edges, by_value, nodes != nullptr,
-                          nodes != nullptr ? std::exchange(nodes->names_[by_value ? 1 : 0], {}) : Labels()});
+                          nodes != nullptr ? std::exchange(nodes->names_[by_value ? 1 : 0], {}) : Labels(),
+                          weights});
+    weights.clear();
   };
   if (!batch.by_value_.empty()) {
     const std::span<Edge> edges = store.take(batch.by_value_.size());
@@ -96,6 +99,7 @@ Collected EdgeCollector::finish() && {
     if (run.names.size() > 0) collected.names.push_back({run.edges, std::move(run.names)});
     if (run.declares) continue;
     graph.edges.runs.push_back(run.edges);
+    if (!run.weights.empty()) graph.edges.weights.push_back(std::move(run.weights));
     collected.places.push_back(run.place);
   }
   return collected;

@@ -47,6 +47,7 @@ class EdgeCollector {
     bool by_value;  // its ends are label values, not dictionary ids
     bool declares;  // it is a NodeBatch's
     Labels names;
+    Buffer<double> weights;
   };
 
   struct Store {

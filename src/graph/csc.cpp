@@ -9,18 +9,19 @@
 #include <utility>
 #include <vector>
 
-#include "support/arithmetic.h"
+#include "graph/orientation.h"
 #include "support/parallel.h"
 
 namespace pr_gpu {
 namespace {
 
-// A stable counting sort. `ends` comes as zeros, and leaves with where the edges of each key end.
-template <class Count, class Key>
-void distribute(std::span<const Edge> from, Edge* to, std::span<Count> ends, Key key) {
-  for (const Edge edge : from) ++ends[key(edge)];
+// A stable counting sort, which calls put(place, edge). `ends` comes as zeros, and leaves with where the
+// edges of each key end.
+template <class Item, class Put, class Count, class Key>
+void distribute(const Buffer<Item>& from, Put put, std::span<Count> ends, Key key) {
+  for (const Item edge : from) ++ends[key(edge)];
   std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), Count{0});
-  for (const Edge edge : from) to[ends[key(edge)]++] = edge;
+  for (const Item edge : from) put(ends[key(edge)]++, edge);
 }
 
 // Ranges of targets with about equal numbers of in-links and rows, judged from a sample.
@@ -65,21 +66,30 @@ class Bands {
 };
 
 // The runs, each grouped by band, and with rows for targets.
+template <bool kWeighted>
 class BandedEdges {
  public:
   BandedEdges(EdgeList edges, const NodeId* row_of_node, const Bands& bands)
       : edges_(std::move(edges)), stride_(bands.size() + 1), cuts_(edges_.runs.size() * stride_) {
-    PerThread<Buffer<Edge>> copies;
+    PerThread<Buffer<Record<kWeighted>>> copies;
     parallel_for(edges_.runs.size(), [&](std::size_t index) {
       const std::span<Edge> run = edges_.runs[index];
-      Buffer<Edge>& copy = copies.local();
+      Buffer<Record<kWeighted>>& copy = copies.local();
       copy.resize(run.size());
       std::fill_n(&cuts_[index * stride_], stride_, 0);
       const std::span<std::uint32_t> ends = std::span(cuts_).subspan(index * stride_ + 1, bands.size());
       const auto band_of = bands.finder();
-      Edge* to = copy.data();
-      for (const Edge edge : run) *to++ = {edge.source, row_of_node[edge.target]};
-      distribute(copy, run.data(), ends, band_of);
+      double* const weights = kWeighted ? edges_.weights[index].data() : nullptr;
+      Record<kWeighted>* const to = copy.data();
+      for (std::size_t i = 0; i < run.size(); ++i) {
+        static_cast<Edge&>(to[i]) = {run[i].source, row_of_node[run[i].target]};
+        if constexpr (kWeighted) to[i].weight = weights[i];
+      }
+      const auto put = [=](std::size_t place, Record<kWeighted> edge) {
+        run[place] = edge;
+        if constexpr (kWeighted) weights[place] = edge.weight;
+      };
+      distribute(copy, put, ends, band_of);
     });
   }
 
@@ -89,11 +99,16 @@ class BandedEdges {
     return total;
   }
 
-  void copy(std::size_t band, Edge* to) const {
+  void copy(std::size_t band, Record<kWeighted>* to) const {
     constexpr std::size_t kAhead = 4;
     for (std::size_t run = 0; run < edges_.runs.size(); ++run) {
       if (run + kAhead < edges_.runs.size()) __builtin_prefetch(slice(run + kAhead, band).data());
-      to = std::ranges::copy(slice(run, band), to).out;
+      if constexpr (kWeighted) {
+        const double* weight = edges_.weights[run].data() + cuts_[run * stride_ + band];
+        for (const Edge edge : slice(run, band)) *to++ = {edge, *weight++};
+      } else {
+        to = std::ranges::copy(slice(run, band), to).out;
+      }
     }
   }
 
@@ -109,19 +124,23 @@ class BandedEdges {
 };
 
 // One thread's room for sorting a band.
+template <bool kWeighted>
 class BandSorter {
  public:
-  Edge* room_for(std::size_t count) {
-    for (Buffer<Edge>* const buffer : {&edges_, &spare_}) {
+  using Item = Record<kWeighted>;
+
+  Item* room_for(std::size_t count) {
+    for (Buffer<Item>* const buffer : {&edges_, &spare_}) {
       buffer->clear();
       buffer->resize(count);
     }
     return edges_.data();
   }
 
-  // Writes rows [first_row, end_row) without repeats. Their offsets count from `sources`. Returns the edges
-  // left.
-  EdgeIndex write_rows(const Rows& rows, NodeId first_row, NodeId end_row, NodeId* sources, Csc& graph) {
+  // Writes rows [first_row, end_row) from the edge `first` on, where their offsets count from. Returns the
+  // edges left.
+  EdgeIndex write_rows(const Rows& rows, NodeId first_row, NodeId end_row, EdgeIndex first, Csc& graph) {
+    NodeId* const sources = graph.sources.data() + first;
     sort_by_source(static_cast<NodeId>(rows.of_node.size()));
     const NodeId* const row_of_node = rows.of_node.data();
     for (Edge& edge : edges_) edge.source = row_of_node[edge.source];
@@ -132,20 +151,26 @@ class BandSorter {
     };
     counts_.assign(2 * std::size_t{end_row - first_row}, 0);
     const std::span<EdgeIndex> ends = counts_;
-    distribute(edges_, spare_.data(), ends, key);
+    distribute(edges_, into_spare(), ends, key);
 
     std::uint8_t* const self_loop = graph.self_loop.data();
     std::fill(self_loop + first_row, self_loop + end_row, 0);
     EdgeIndex kept = 0;
-    std::uint64_t previous = UINT64_MAX;
+    [[maybe_unused]] std::uint64_t previous = UINT64_MAX;
     // From ends to counts, which repeats then lower.
     std::adjacent_difference(ends.begin(), ends.end(), ends.begin());
-    for (const Edge edge : spare_) {
-      if (std::exchange(previous, std::bit_cast<std::uint64_t>(edge)) == std::bit_cast<std::uint64_t>(edge)) {
-        --ends[key(edge)];
-        continue;
+    for (const Item edge : spare_) {
+      if constexpr (kWeighted) {
+        if (edge.source == edge.target) self_loop[edge.target] = loop_part(edge.weight);
+        graph.weights[first + kept] = edge.weight;
+      } else {
+        if (std::exchange(previous, std::bit_cast<std::uint64_t>(edge)) ==
+            std::bit_cast<std::uint64_t>(edge)) {
+          --ends[key(edge)];
+          continue;
+        }
+        if (edge.source == edge.target) self_loop[edge.target] = 1;
       }
-      if (edge.source == edge.target) self_loop[edge.target] = 1;
       sources[kept++] = edge.source;
     }
     EdgeIndex end = 0;
@@ -157,6 +182,10 @@ class BandSorter {
   }
 
  private:
+  auto into_spare() {
+    return [to = spare_.data()](std::size_t place, Item edge) { to[place] = edge; };
+  }
+
   // Most files list their edges in this order.
   void sort_by_source(NodeId nodes) {
     if (std::ranges::is_sorted(edges_, {}, &Edge::source)) return;
@@ -167,13 +196,13 @@ class BandSorter {
       const auto digit = [=](Edge edge) { return edge.source >> shift & mask; };
       counts_.assign(mask + 1, 0);
       const std::span<EdgeIndex> ends = counts_;
-      distribute(edges_, spare_.data(), ends, digit);
+      distribute(edges_, into_spare(), ends, digit);
       edges_.swap(spare_);
     }
   }
 
-  Buffer<Edge> edges_;
-  Buffer<Edge> spare_;
+  Buffer<Item> edges_;
+  Buffer<Item> spare_;
   Buffer<EdgeIndex> counts_;
 };
 
@@ -197,9 +226,8 @@ Buffer<NodeId> count_out_degrees(std::span<const NodeId> sources, NodeId nodes) 
   return std::move(counts[0]);
 }
 
-}  // namespace
-
-Csc build_csc(EdgeList edges, const Rows& rows) {
+template <bool kWeighted>
+Csc build(EdgeList edges, const Rows& rows) {
   const std::span<const NodeId> row_of_node = rows.of_node;
   const NodeId nodes = edges.nodes;
   const Bands bands(edges, row_of_node.data());
@@ -217,16 +245,17 @@ Csc build_csc(EdgeList edges, const Rows& rows) {
   std::vector<EdgeIndex> listed(bands.size() + 1);
   std::vector<EdgeIndex> kept(bands.size() + 1);
   {
-    const BandedEdges banded(std::move(edges), row_of_node.data(), bands);
+    const BandedEdges<kWeighted> banded(std::move(edges), row_of_node.data(), bands);
     parallel_for(bands.size(), [&](std::size_t band) { listed[band + 1] = banded.count(band); });
     std::inclusive_scan(listed.begin(), listed.end(), listed.begin());
     graph.sources.resize(listed.back());
-    PerThread<BandSorter> sorters;
+    if (kWeighted) graph.weights.resize(listed.back());
+    PerThread<BandSorter<kWeighted>> sorters;
     parallel_for(bands.size(), [&](std::size_t band) {
-      BandSorter& sorter = sorters.local();
+      BandSorter<kWeighted>& sorter = sorters.local();
       banded.copy(band, sorter.room_for(listed[band + 1] - listed[band]));
-      kept[band + 1] = sorter.write_rows(rows, bands.first_row(band), bands.first_row(band + 1),
-                                         graph.sources.data() + listed[band], graph);
+      kept[band + 1] =
+          sorter.write_rows(rows, bands.first_row(band), bands.first_row(band + 1), listed[band], graph);
     });
     std::inclusive_scan(kept.begin(), kept.end(), kept.begin());
   }
@@ -244,6 +273,29 @@ Csc build_csc(EdgeList edges, const Rows& rows) {
   });
   graph.out_degree = count_out_degrees(graph.sources, nodes);
   return graph;
+}
+
+}  // namespace
+
+Csc build_csc(EdgeList edges, const Rows& rows) {
+  return edges.is_weighted() ? build<true>(std::move(edges), rows) : build<false>(std::move(edges), rows);
+}
+
+Csc out_links(EdgeList edges) {
+  reverse(edges);
+  Buffer<NodeId> rows(edges.nodes);
+  std::iota(rows.begin(), rows.end(), 0);
+  return build_csc(std::move(edges), {rows, 1U << 31});
+}
+
+std::vector<NodeId> Csc::cut_into(EdgeIndex work) const {
+  const std::size_t rows = offsets.size() - 1;
+  std::vector<NodeId> starts = {0};
+  for (std::size_t row = 1; row <= rows; ++row) {
+    if (row == rows || offsets[row] - offsets[starts.back()] + (row - starts.back()) > work)
+      starts.push_back(static_cast<NodeId>(row));
+  }
+  return starts;
 }
 
 }  // namespace pr_gpu

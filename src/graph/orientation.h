@@ -1,4 +1,4 @@
-// Turning edges round, and dropping those that have no direction.
+// Turning edges round, and dropping some.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,8 @@ void reverse(EdgeList& edges);
 // Adds the opposite of each edge in those runs, loops aside.
 void mirror(EdgeList& edges, std::span<const std::size_t> runs);
 
-// Their nodes stay. Returns how many there were.
+// Their nodes stay. Both return how many there were.
 EdgeIndex drop_loops(EdgeList& edges);
+EdgeIndex drop_weightless(EdgeList& edges);
 
 }  // namespace pr_gpu

@@ -1,12 +1,11 @@
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <unordered_set>
 #include <vector>
 
 #include "graph/csc.h"
-#include "graph/orientation.h"
 #include "io/fields.h"
 #include "io/label_spelling.h"
 #include "io/preamble.h"
@@ -17,25 +16,17 @@
 namespace pr_gpu {
 namespace {
 
-// The builder lists in-links, so those of the reversed graph are out-links.
-Csc out_links(EdgeList edges) {
-  reverse(edges);
-  Buffer<NodeId> rows(edges.nodes);
-  std::iota(rows.begin(), rows.end(), 0);
-  return build_csc(std::move(edges), {rows, 1U << 31});
-}
-
 bool starts_like_a_comment(std::string_view label) {
   return label[0] == '#' || label[0] == '%' || without_mark(label).size() < label.size();
 }
 
 class GraphWriter {
  public:
-  GraphWriter(LabelledEdges graph, GraphFormat format)
+  GraphWriter(LabelledEdges graph, GraphFormat format, std::span<const double> ranks)
       : format_(format),
         labels_(std::move(graph.labels)),
         links_(out_links(std::move(graph.edges))),
-        rank_(fmt::to_string(1.0 / labels_.size())) {}
+        ranks_(ranks) {}
 
   EdgeIndex write(const TextSink& sink) const {
     const bool needs_comments = format_ == GraphFormat::kCsv && !is_plain_table();
@@ -105,12 +96,7 @@ class GraphWriter {
   // In tasks of about equal size.
   template <class Append>
   void write_nodes(const TextSink& sink, Append append) const {
-    std::vector<NodeId> starts = {0};
-    for (NodeId node = 1; node <= labels_.size(); ++node) {
-      if (node == labels_.size() ||
-          links_.offsets[node] - links_.offsets[starts.back()] + (node - starts.back()) > 1 << 15)
-        starts.push_back(node);
-    }
+    const std::vector<NodeId> starts = links_.cut_into(1 << 15);
     PerThread<std::string> texts;
     parallel_in_order(
         starts.size() - 1,
@@ -144,7 +130,9 @@ class GraphWriter {
                              .subspan(links_.offsets[node], links_.offsets[node + 1] - links_.offsets[node]);
     const bool is_list = format_ == GraphFormat::kAdjacency || format_ == GraphFormat::kHadoop;
     if (is_list) append_node(node, text);
-    if (format_ == GraphFormat::kHadoop) text.append(1, '\t').append(rank_).append(1, '|');
+    if (format_ == GraphFormat::kHadoop)
+      fmt::format_to(std::back_inserter(text), FMT_COMPILE("\t{}|"),
+                     ranks_.empty() ? 1.0 / labels_.size() : ranks_[node]);
     for (const NodeId& target : targets) {
       if (!is_list) append_node(node, text);
       if (format_ != GraphFormat::kHadoop || &target != targets.data()) text += separator();
@@ -162,13 +150,14 @@ class GraphWriter {
   GraphFormat format_;
   Labels labels_;
   Csc links_;
-  std::string rank_;
+  std::span<const double> ranks_;
 };
 
 }  // namespace
 
-EdgeIndex write_graph(LabelledEdges graph, GraphFormat format, const TextSink& sink) {
-  return GraphWriter(std::move(graph), format).write(sink);
+EdgeIndex write_graph(LabelledEdges graph, GraphFormat format, const TextSink& sink,
+                      std::span<const double> ranks) {
+  return GraphWriter(std::move(graph), format, ranks).write(sink);
 }
 
 }  // namespace pr_gpu

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct MarkedRow {
   std::vector<std::string> labels;  // the source, then the targets
   bool tabular;                     // it is cut at tabs, commas or the like, as a comment seldom would be
   bool at_top;                      // above all other rows, where a header may be commented out
+  std::optional<double> weight{};
 };
 
 class MarkedRows {

@@ -29,6 +29,20 @@ void append_json_label(std::string_view label, std::string& text) {
   }
 }
 
+// With what separates it from its value.
+inline void append_any_label(std::string_view label, Format format, std::string& text) {
+  if (format == Format::kJson) {
+    append_json_label(label, text);
+    text += ": ";
+  } else if (format == Format::kCsv) {
+    append_label(label, needs_csv_quotes(label), needs_formula_guard(label), text);
+    text += ',';
+  } else {
+    append_tsv_label(label, text);
+    text += '\t';
+  }
+}
+
 // Ties are common, and come together.
 class RankSpeller {
  public:
@@ -53,26 +67,23 @@ void append_rows(const Ranking& ranking, const Labels& labels, Format format, st
     if (row + kAhead < end) __builtin_prefetch(labels[ranking.nodes[row + kAhead]].data());
     const std::string_view label = labels[ranking.nodes[row]];
     if (!prefix.empty()) text += prefix;
-    if (format == Format::kJson) {
-      text += row == 0 ? "\n    " : ",\n    ";
-      append_json_label(label, text);
-      text += ": ";
-    } else if (format == Format::kCsv) {
-      append_label(label, needs_csv_quotes(label), needs_formula_guard(label), text);
-      text += ',';
-    } else {
-      append_tsv_label(label, text);
-      text += '\t';
-    }
+    if (format == Format::kJson) text += row == 0 ? "\n    " : ",\n    ";
+    append_any_label(label, format, text);
     text += spell(ranking.ranks[row]);
     if (format != Format::kJson) text += '\n';
   }
 }
 
+std::string spelled_key(const RankGroup& group, Format format) {
+  std::string text;
+  append_any_label(group.key, format, text);
+  return text;
+}
+
 std::string opening_of(Format format, const std::optional<RankGroup>& group) {
   if (format == Format::kJson)
-    return (group ? fmt::format("{}\"{}\": ", group->is_first ? "{" : "", group->key) : "") +
-           "{\n  \"rank\": {";
+    return fmt::format("{}{}{{\n  \"rank\": {{", group && group->is_first ? "{" : "",
+                       group ? spelled_key(*group, format) : "");
   if (format != Format::kCsv || (group && !group->is_first)) return "";
   return (group ? group->column + "," : "") + "label,rank\n";
 }
@@ -95,8 +106,7 @@ void write_ranks(const Ranking& ranking, const Labels& labels, const Solution& s
         rows, [&](std::size_t row) { return labels[ranking.nodes[row]]; }, ranking.ranks.data(), sink);
   }
   const std::string opening = opening_of(format, group);
-  const std::string prefix =
-      group && format != Format::kJson ? group->key + (format == Format::kCsv ? ',' : '\t') : "";
+  const std::string prefix = group && format != Format::kJson ? spelled_key(*group, format) : "";
   PerThread<std::string> texts;
   parallel_in_order(
       std::max<std::size_t>(ceil_div(rows, kRowsPerTask), 1),

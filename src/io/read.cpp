@@ -12,11 +12,13 @@
 
 #include "graph/numbering.h"
 #include "graph/orientation.h"
+#include "graph/weighting.h"
 #include "io/bytes/input_file.h"
 #include "io/bytes/members.h"
 #include "io/bytes/unpack.h"
 #include "io/formats/formats.h"
 #include "pr_gpu/error.h"
+#include "pr_gpu/vectors.h"
 #include "support/text.h"
 
 namespace pr_gpu {
@@ -144,7 +146,8 @@ void add_marked_rows(std::span<Reading* const> readings, const EdgeCollector& co
     FileReport& report = readings[i]->report;
     for (const MarkedRow& row : data[i]) {
       if (row.labels.size() == 1) batches.declare(row.labels[0]);
-      for (const std::string& target : std::span(row.labels).subspan(1)) batches.add(row.labels[0], target);
+      for (const std::string& target : std::span(row.labels).subspan(1))
+        batches.add(row.labels[0], target, row.weight);
     }
     batches.flush();
     if (!data[i].empty() && data[i][0].at_top && data[i][0].labels.size() > 1) {
@@ -231,8 +234,16 @@ Input read_graph(std::span<const std::string> paths, const ReadOptions& options,
   }
   orient(collected, files, options);
 
-  Input input{std::move(collected.graph), {}};
-  if (options.drop_loops) input.dropped_loops = drop_loops(input.graph.edges);
+  Input input{std::move(collected.graph)};
+  EdgeList& edges = input.graph.edges;
+  if (options.drop_loops) input.counts.dropped_loops = drop_loops(edges);
+  input.counts.weightless = drop_weightless(edges);
+  input.counts.listed = edges.size();
+  if (options.count_repeats && options.weight.empty()) count_repeats(edges);
+  if (options.stored_ranks) {
+    destination.stored_ranks.name = readings.size() == 1 ? readings[0]->report.name : "the input";
+    input.stored_ranks = stored_start(destination.stored_ranks, input.graph.labels);
+  }
   const Labels ids = collected.names.empty()
                          ? Labels()
                          : std::exchange(input.graph.labels, with_names(input.graph.labels, collected.names));

@@ -4,6 +4,8 @@
 
 #include <tuple>
 
+#include "io/weights.h"
+#include "pr_gpu/error.h"
 #include "support/limits.h"
 #include "support/text.h"
 
@@ -36,6 +38,28 @@ void Reading::collect(std::uint64_t index, EdgeBatch& batch) {
 
 void Reading::collect(std::uint64_t index, NodeBatch& batch) {
   destination_.collector.collect({place_.input, place_.member, index}, batch);
+}
+
+void Reading::collect(const RankFile& stored_ranks) {
+  const std::scoped_lock lock(destination_.mutex);
+  RankFile& all = destination_.stored_ranks;
+  for (std::size_t i = 0; i < stored_ranks.ranks.size(); ++i) {
+    all.labels.push_back(stored_ranks.labels[i]);
+    all.ranks.push_back(stored_ranks.ranks[i]);
+  }
+}
+
+void Reading::offer_the_value() const {
+  if (!wants_weights() || means_the_value(options().weight)) return;
+  throw UsageError(fmt::format("{} has one value for each edge, and none called {}; give --weight 3",
+                               report.name, excerpt(options().weight)));
+}
+
+void Reading::note_weights(bool found) {
+  if (found) report.notes.emplace_back(wants_weights() ? "with weights" : "weights not used");
+  if (found || !wants_weights() || edges_ == 0) return;
+  throw Error(fmt::format("{} has no weights for --weight {}; correct it, or leave it out", report.name,
+                          printable(options().weight)));
 }
 
 void Reading::mirror() {
@@ -71,8 +95,9 @@ void Reading::declare_nodes(std::uint32_t first, std::uint64_t count) {
   batches.flush();
 }
 
-void SerialBatches::add(std::string_view source, std::string_view target) {
+void SerialBatches::add(std::string_view source, std::string_view target, std::optional<double> weight) {
   edges_.add(edges_.keep(source), edges_.keep(target));
+  edges_.weigh(weight);
   if (edges_.size() >= kBatch) flush();
 }
 

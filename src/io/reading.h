@@ -11,6 +11,7 @@
 #include "graph/collector.h"
 #include "io/marked_rows.h"
 #include "io/preamble.h"
+#include "pr_gpu/ranks.h"
 #include "pr_gpu/read.h"
 
 namespace pr_gpu {
@@ -22,6 +23,7 @@ struct Destination {
   EdgeCollector collector{};
   std::mutex mutex{};
   EdgeIndex edges = 0;
+  RankFile stored_ranks{};
 };
 
 class Reading {
@@ -34,6 +36,7 @@ class Reading {
   // Thread-safe. `index` is the batch's position in the file.
   void collect(std::uint64_t index, EdgeBatch& batch);
   void collect(std::uint64_t index, NodeBatch& batch);
+  void collect(const RankFile& stored_ranks);
   // For a batch after all chunks.
   std::uint64_t next_index() { return next_index_++; }
   EdgeIndex edges() const { return edges_; }
@@ -46,6 +49,12 @@ class Reading {
 
   // Adds "3 comment lines" or the like to the report, unless there were none.
   void note(std::uint64_t count, std::string_view noun, std::string_view rest = "");
+
+  bool wants_weights() const { return !options().weight.empty(); }
+  // For a format with one value for each edge. Throws UsageError if --weight asks for another.
+  void offer_the_value() const;
+  // Says in the report what became of the file's weights. Throws Error if some are wanted and it has none.
+  void note_weights(bool found);
 
   // Why a header cannot have that many nodes and edges.
   std::optional<std::string> refusal_of(std::uint64_t nodes, EdgeIndex edges = 0) const;
@@ -76,16 +85,18 @@ class SerialBatches {
  public:
   explicit SerialBatches(Reading& reading) : reading_(reading) {}
 
-  void add(NodeId source, NodeId target) {
+  void add(NodeId source, NodeId target, std::optional<double> weight = {}) {
     edges_.add({source, target});
+    edges_.weigh(weight);
     if (edges_.size() >= kBatch) flush();
   }
-  void add(std::string_view source, std::string_view target);
+  void add(std::string_view source, std::string_view target, std::optional<double> weight = {});
   // For a format that gives each edge's direction.
   template <class Label>
-  void add(Label source, Label target, bool both_ways) {
-    add(source, target);
-    if (both_ways && source != target) add(target, source);
+  void add_either(Label source, Label target, bool both_ways, std::optional<double> weight) {
+    both_ways = both_ways && !reading_.options().undirected;  // which adds all opposites
+    add(source, target, weight);
+    if (both_ways && source != target) add(target, source, weight);
     undirected_ += both_ways ? 1 : 0;
     ++directions_;
   }

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <unordered_map>
 #include <utility>
 
 #include "io/bytes/input_file.h"
@@ -59,32 +60,20 @@ struct Cuttings {
 };
 
 bool is_heading(std::string_view line) {
-  constexpr std::array<std::string_view, 9> kWords = {"label", "node", "vertex", "id",     "seed",
-                                                      "name",  "url",  "page",   "node_id"};
+  constexpr std::array<std::string_view, 12> kWords = {"seeds", "item", "query", "label", "node", "vertex",
+                                                       "id",    "seed", "name",  "url",   "page", "node_id"};
   return std::ranges::count(kWords, lower_case(take_field(line, Separator::kAny).unquoted())) > 0 &&
          !holds_any(line, "0123456789");
 }
 
-}  // namespace
-
-SeedFile read_seeds(const std::string& path) {
-  Source source = open_file(path);
-  SeedFile file{source.name(), {}};
-  unpack(source, "", [&](Source& plain) {
-    plain.for_each_line({}, [&](std::string_view line) {
-      refuse_binary(line);
-      file.lines.emplace_back(trimmed(line));
-    });
-  });
-  return file;
-}
-
-Buffer<double> teleport_vector(const SeedFile& file, const Labels& labels) {
+// Calls take(line, seed) for each line whose part in `texts` is one.
+template <class Take>
+void for_each_seed(const SeedFile& file, const std::vector<std::string_view>& texts, const Labels& labels,
+                   Take take) {
   Cuttings cuttings;
-  for (std::size_t line = 0; line < file.lines.size(); ++line) cuttings.add_line(line, file.lines[line]);
+  for (std::size_t line = 0; line < file.lines.size(); ++line) cuttings.add_line(line, texts[line]);
   const Buffer<NodeId> nodes = match_labels(cuttings.labels, labels);
 
-  Buffer<double> weights(labels.size(), 0);
   bool may_be_heading = true;
   for (std::size_t line = 0, next = 0; line < file.lines.size(); ++line) {
     const std::string_view text = file.lines[line];
@@ -104,17 +93,91 @@ Buffer<double> teleport_vector(const SeedFile& file, const Labels& labels) {
     }
     while (next < nodes.size() && cuttings.all[next].line == line) ++next;
     if (!chosen && (is_blank_row(text) || is_comment(text))) continue;
-    if (std::exchange(may_be_heading, false) && !chosen && is_heading(text)) continue;
+    if (std::exchange(may_be_heading, false) && !chosen && is_heading(texts[line])) continue;
     if (!chosen)
-      refuse("is not a node of the graph, nor one and its weight; correct it, or put \"# \" before it");
+      refuse((texts[line] == text ? "" : "has the seed " + excerpt(texts[line]) + ", which ") +
+             "is not a node of the graph, nor one and its weight; correct it, or put \"# \" before it");
     const double weight = cuttings.all[chosen.value_or(0)].weight;
-    double& total = weights[nodes[chosen.value_or(0)]];
-    total += weight;
-    if (weight < 0 || !std::isfinite(total))
+    if (weight < 0 || !std::isfinite(weight))
       refuse("has a weight that is negative or not finite; correct it");
+    take(line, Seed{nodes[chosen.value_or(0)], weight});
   }
-  if (std::ranges::max(weights) == 0) throw Error(file.name + " has no seed with a weight above 0; add one");
-  return normalised(std::move(weights));
+}
+
+bool has_weight(const Query& seeds) {
+  return std::ranges::any_of(seeds, [](const Seed& seed) { return seed.chance > 0; });
+}
+
+// The first that cuts most rows, or else any row. None if each row is one word.
+std::optional<Separator> separator_after_names(const SeedFile& file) {
+  std::optional<Separator> rare;
+  for (const Separator separator :
+       {Separator::kTab, Separator::kSemicolon, Separator::kComma, Separator::kBlanks}) {
+    std::size_t rows = 0;
+    std::size_t cut = 0;
+    for (std::string_view line : file.lines) {
+      if (is_blank_row(line) || is_comment(line)) continue;
+      take_field(line, separator);
+      ++rows;
+      cut += line.empty() ? 0 : 1;
+    }
+    if (2 * cut > rows) return separator;
+    if (cut > 0 && !rare) rare = separator;
+  }
+  return rare;
+}
+
+}  // namespace
+
+SeedFile read_seeds(const std::string& path) {
+  Source source = open_file(path);
+  SeedFile file{source.name(), {}};
+  unpack(source, "", [&](Source& plain) {
+    plain.for_each_line({}, [&](std::string_view line) {
+      refuse_binary(line);
+      file.lines.emplace_back(trimmed(line));
+    });
+  });
+  return file;
+}
+
+Buffer<double> teleport_vector(const SeedFile& file, const Labels& labels) {
+  Query weights;
+  for_each_seed(file, {file.lines.begin(), file.lines.end()}, labels,
+                [&](std::size_t, Seed seed) { weights.push_back(seed); });
+  if (!has_weight(weights)) throw Error(file.name + " has no seed with a weight above 0; add one");
+  return teleport_of(normalised_query(std::move(weights)), static_cast<NodeId>(labels.size()));
+}
+
+Queries queries_in(const SeedFile& file, const Labels& labels) {
+  const std::optional<Separator> separator = separator_after_names(file);
+  std::vector<std::string_view> seeds(file.lines.begin(), file.lines.end());
+  std::vector<Field> names(seeds.size());
+  for (std::size_t line = 0; line < seeds.size(); ++line) {
+    if (is_blank_row(seeds[line]) || is_comment(seeds[line])) seeds[line] = {};
+    if (separator && !seeds[line].empty()) names[line] = take_field(seeds[line], *separator);
+    seeds[line] = trimmed(seeds[line]);
+  }
+  Queries queries;
+  std::unordered_map<std::string, std::size_t> numbers;
+  for_each_seed(file, seeds, labels, [&](std::size_t line, Seed seed) {
+    const std::string name = separator ? names[line].unquoted() : std::string(labels[seed.node]);
+    if (name.empty())
+      throw Error(
+          BadLine{file.lines[line], "names no query; correct it"}.message(file.name, file.lines[line], line));
+    const auto [entry, is_new] = numbers.try_emplace(name, numbers.size());
+    if (is_new) queries.names.push_back(name);
+    (is_new ? queries.seeds.emplace_back() : queries.seeds[entry->second]).push_back(seed);
+  });
+  if (queries.seeds.empty())
+    throw Error(file.name + " has no query; give rows of a name, a seed and perhaps a weight");
+  for (std::size_t query = 0; query < queries.seeds.size(); ++query) {
+    if (!has_weight(queries.seeds[query]))
+      throw Error(file.name + " has no seed with a weight above 0 for the query " +
+                  excerpt(queries.names[query]) + "; add one");
+    queries.seeds[query] = normalised_query(std::move(queries.seeds[query]));
+  }
+  return queries;
 }
 
 Buffer<double> teleport_vector(std::span<const std::string> seeds, const Labels& labels) {

@@ -8,8 +8,12 @@
 
 namespace pr_gpu {
 
-WarmStart warm_start(const RankFile& file, const Labels& labels, Dangling dangling) {
-  constexpr double kUnset = -1;
+namespace {
+
+constexpr double kUnset = -1;
+
+// New nodes stay unset.
+WarmStart match_ranks(const RankFile& file, const Labels& labels) {
   WarmStart start{Buffer<double>(labels.size(), kUnset)};
   const Buffer<NodeId> nodes = match_labels(file.labels, labels);
   for (std::size_t entry = 0; entry < nodes.size(); ++entry) {
@@ -24,6 +28,19 @@ WarmStart warm_start(const RankFile& file, const Labels& labels, Dangling dangli
     if (start.ranks[nodes[entry]] != kUnset) refuse(" two ranks; keep one of them");
     start.ranks[nodes[entry]] = file.ranks[entry];
   }
+  return start;
+}
+
+}  // namespace
+
+Buffer<double> stored_start(const RankFile& file, const Labels& labels) {
+  Buffer<double> ranks = match_ranks(file, labels).ranks;
+  std::ranges::replace(ranks, kUnset, 0);
+  return ranks;
+}
+
+WarmStart warm_start(const RankFile& file, const Labels& labels, Dangling dangling) {
+  WarmStart start = match_ranks(file, labels);
   if (std::ranges::max(start.ranks) <= 0) {
     throw Error(file.name + " gives no rank to any node of the graph; its first label is " +
                 excerpt(file.labels[0]) + ", and the graph's is " + excerpt(labels[0]));

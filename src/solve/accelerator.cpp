@@ -19,7 +19,8 @@ constexpr double kStepFloor = 1e-16;
 // The correction leaves out what its dead ends pass on. Rescaling makes up for that only if it goes where
 // jumps go.
 bool can_be_corrected(const Surfer& surfer) {
-  return surfer.dangling != Dangling::kSpread || std::ranges::equal(surfer.spread, surfer.teleport);
+  return surfer.dangling != Dangling::kSpread ||
+         (surfer.batch.empty() && std::ranges::equal(surfer.spread, surfer.teleport));
 }
 
 }  // namespace
@@ -96,9 +97,12 @@ Correction Accelerator::correct(StepRequest& request) {
     lowest = std::min(lowest, left);
   }
 
-  const StepTotals corrected = corrector_->apply();
-  request.rescale = dangling_ == Dangling::kLeak ? 1 : 1 / corrected.rank_sum;
-  correction.totals = {corrected.dead_end_mass * request.rescale, 0, corrected.rank_sum * request.rescale};
+  Totals& corrected = correction.totals.emplace(corrector_->apply());
+  for (std::size_t vector = 0; vector < corrected.size(); ++vector) {
+    const double factor = dangling_ == Dangling::kLeak ? 1 : 1 / corrected[vector].rank_sum;
+    corrected[vector] = {corrected[vector].dead_end_mass * factor, 0, corrected[vector].rank_sum * factor};
+    request.rescale[vector] = factor;
+  }
   correction.edge_visits += work.closing_visits;
   to_beat_ = delta_ * std::pow(beta_, static_cast<double>(correction.sweeps + 1));
   return correction;

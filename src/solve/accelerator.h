@@ -14,7 +14,7 @@ namespace pr_gpu {
 struct Correction {
   std::uint64_t sweeps = 0;
   EdgeIndex edge_visits = 0;
-  std::optional<StepTotals> totals;  // if the ranks were changed: of those that the request starts from
+  std::optional<Totals> totals;  // if the ranks were changed: of those that the request starts from
 };
 
 class Accelerator {

@@ -69,6 +69,14 @@ void check_conservation(std::uint64_t step, const SolveOptions& options, const S
                   step, sum_after, expected));
 }
 
+StepTotals worst_of(const Totals& totals) { return std::ranges::max(totals, {}, &StepTotals::delta); }
+
+void certify(Solution& solution, double rounding, const SolveOptions& options) {
+  solution.converged = solution.last.delta <= options.tolerance;
+  if (options.beta < 1)
+    solution.error_bound = (options.beta * solution.last.delta + rounding) / (1 - options.beta);
+}
+
 }  // namespace
 
 void SolveOptions::check() const {
@@ -86,11 +94,14 @@ void SolveOptions::check() const {
     throw UsageError("--stop order needs an error bound, and there is none at --beta 1; use a lower one");
 }
 
-Solution solve_ranks(Backend& backend, const SolveOptions& options, const StepObserver& observer) {
+std::vector<Solution> solve_vectors(Backend& backend, const SolveOptions& options,
+                                    const StepObserver& observer) {
   options.check();
   options.surfer.check(backend.size().nodes);
-  Solution solution;
-  solution.last = backend.reset(options.surfer);
+  Totals last = backend.reset(options.surfer);
+  std::vector<double> roundings(last.size());
+  Solution solution{.last = worst_of(last),
+                    .error_bound = {}};  // of the vector that is furthest from its end
 
   const double beta = options.beta;
   const bool fixed = options.exact_steps.has_value();
@@ -117,28 +128,36 @@ Solution solve_ranks(Backend& backend, const SolveOptions& options, const StepOb
       solution.accelerated = true;
       solution.steps += correction->sweeps;
       solution.edge_visits += correction->edge_visits;
-      solution.last = correction->totals.value_or(solution.last);
+      last = correction->totals.value_or(last);
       // At worst, power steps start afresh from here.
       if (!options.max_steps) limit = solution.steps + power_limit;
       watch = DeltaWatch(beta);
     }
-    for (const StepTotals& step : backend.advance(request)) {
+    for (const Totals& step : backend.advance(request)) {
       ++solution.steps;
       solution.edge_visits += backend.size().edges;
-      if (observer) observer(solution.steps, step);
-      const double rounding = backend.step_rounding() * std::max(solution.last.rank_sum, 1.0);
-      check_conservation(solution.steps, options, solution.last, step.rank_sum, rounding);
-      watch.see(step.delta);
-      accelerator.see(step.delta);
-      solution.last = step;
-      solution.converged = step.delta <= options.tolerance;
-      if (beta < 1) solution.error_bound = (beta * step.delta + rounding) / (1 - beta);
+      solution.last = worst_of(step);
+      if (observer) observer(solution.steps, solution.last);
+      for (std::size_t vector = 0; vector < step.size(); ++vector) {
+        roundings[vector] = backend.step_rounding() * std::max(last[vector].rank_sum, 1.0);
+        check_conservation(solution.steps, options, last[vector], step[vector].rank_sum, roundings[vector]);
+      }
+      last = step;
+      watch.see(solution.last.delta);
+      accelerator.see(solution.last.delta);
+      certify(solution, std::ranges::max(roundings), options);
     }
     if (proof && !solution.converged && solution.last.delta <= look_at_delta)
-      is_proved = proof->holds(backend, solution.error_bound.value_or(INFINITY));
+      is_proved = proof->holds(backend, last.size(), solution.error_bound.value_or(INFINITY));
   }
   solution.stop = reason_to_stop().value_or(Stop::kStepLimit);
-  return solution;
+  std::vector<Solution> solutions(last.size(), solution);
+  for (std::size_t vector = 0; vector < last.size(); ++vector) {
+    solutions[vector].last = last[vector];
+    certify(solutions[vector], roundings[vector], options);
+    if (!fixed && solutions[vector].converged) solutions[vector].stop = Stop::kConverged;
+  }
+  return solutions;
 }
 
 }  // namespace pr_gpu

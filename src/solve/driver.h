@@ -1,12 +1,20 @@
-// The one loop over power steps: when to stop, and what the result can be trusted to. However the ranks were
-// found, they leave it as the result of a true power step.
+// The one loop over power steps: stop rules and certification, for every backend.
 #pragma once
 
+#include <vector>
+
 #include "backend/backend.h"
+#include "pr_gpu/solve.h"
 
 namespace pr_gpu {
 
-// Starts from uniform ranks, and leaves the result in the backend.
-Solution solve_ranks(Backend& backend, const SolveOptions& options, const StepObserver& observer = {});
+// All of the backend's vectors take the same passes, until the last of them may stop.
+std::vector<Solution> solve_vectors(Backend& backend, const SolveOptions& options,
+                                    const StepObserver& observer = {});
+
+inline Solution solve_ranks(Backend& backend, const SolveOptions& options,
+                            const StepObserver& observer = {}) {
+  return solve_vectors(backend, options, observer)[0];
+}
 
 }  // namespace pr_gpu

@@ -15,8 +15,8 @@ class OrderProof {
   // The error bound at which the next look is worth its sort.
   double next_look() const { return next_look_; }
 
-  // Whether the leaders are in order, and above all other nodes.
-  bool holds(Backend& backend, double error_bound);
+  // Whether the leaders are in order, and above all other nodes, in each vector.
+  bool holds(Backend& backend, std::size_t vectors, double error_bound);
 
  private:
   std::size_t compared_;  // the leaders, and the node after them

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <string>
 
 #include "pr_gpu/error.h"
@@ -30,19 +31,50 @@ void Surfer::check(NodeId nodes) const {
   check_vector("teleport", teleport, nodes, true);
   check_vector("spread", spread, nodes, true);
   check_vector("start", start, nodes, false);
+  for (const Query& query : batch) {
+    Buffer<double> chances(query.size());
+    std::ranges::transform(query, chances.begin(), &Seed::chance);
+    if (query.empty() || query.back().node >= nodes ||
+        std::ranges::adjacent_find(query, std::greater_equal(), &Seed::node) != query.end())
+      throw UsageError("a query must have nodes of the graph, in ascending order");
+    check_vector("teleport", chances, static_cast<NodeId>(chances.size()), true);
+  }
   if (!spread.empty() && dangling != Dangling::kSpread)
     throw UsageError("a spread vector needs Dangling::kSpread");
 }
 
 Buffer<double> normalised(Buffer<double> weights) {
   const double largest = weights.empty() ? 0 : std::ranges::max(weights);
-  if (!(largest > 0)) throw UsageError("some weight must be above 0");
+  if (!(largest > 0) || std::isinf(largest)) throw UsageError("the weights must be finite, and one above 0");
   // Exact, and the sum cannot overflow.
   const int exponent = std::ilogb(largest);
   for (double& weight : weights) weight = std::scalbn(weight, -exponent);
   const double sum = sum_of(weights);
   for (double& weight : weights) weight /= sum;
   return weights;
+}
+
+Query normalised_query(Query weights) {
+  std::ranges::stable_sort(weights, {}, &Seed::node);
+  Query query;
+  Buffer<double> sums;
+  for (const Seed& seed : weights) {
+    if (query.empty() || query.back().node != seed.node) {
+      query.push_back(seed);
+      sums.push_back(0);
+    }
+    sums.back() += seed.chance;
+  }
+  sums = normalised(std::move(sums));
+  for (std::size_t i = 0; i < query.size(); ++i) query[i].chance = sums[i];
+  return query;
+}
+
+Buffer<double> teleport_of(const Query& query, NodeId nodes) {
+  Surfer{.batch = {&query, 1}}.check(nodes);
+  Buffer<double> teleport(nodes, 0);
+  for (const Seed& seed : query) teleport[seed.node] = seed.chance;
+  return teleport;
 }
 
 }  // namespace pr_gpu

@@ -15,7 +15,7 @@ Validation Validator::check(const SolveOptions& options, const Solution& solutio
   SolveOptions same{.beta = options.beta, .tolerance = options.tolerance, .surfer = options.surfer};
   if (!bounded) same.exact_steps = solution.steps;
   const Solution expected = solve_ranks(*reference_, same, observer);
-  const Distance distance = distance_between(ranks, reference_->ranks());
+  const Distance distance = distance_between(ranks, reference_->ranks(0));
   return {distance.l1, distance.largest, bounded ? *solution.error_bound + *expected.error_bound : 1e-12};
 }
 

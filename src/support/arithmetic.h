@@ -25,6 +25,12 @@ PR_GPU_HOST_DEVICE constexpr T larger(T a, T b) {
   return a < b ? b : a;
 }
 
+// Where a part starts when `total` things are dealt out to `parts`.
+PR_GPU_HOST_DEVICE constexpr std::uint32_t part_start(std::uint32_t total, std::uint32_t parts,
+                                                      std::uint32_t part) {
+  return part * (total / parts) + smaller(part, total % parts);
+}
+
 // A sum that carries its rounding errors along (Knuth's two-sum), so that its error does not grow with the
 // number of terms. CarefulSum{} is zero.
 struct CarefulSum {

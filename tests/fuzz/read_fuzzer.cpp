@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "graph/weighting.h"
 #include "pr_gpu/error.h"
 #include "pr_gpu/read.h"
 #include "pr_gpu/threads.h"
@@ -41,8 +42,7 @@ Picture picture_of(const LabelledEdges& graph) {
 }
 
 std::string saved(const std::string& extension, std::string_view bytes) {
-  std::string path =
-      std::filesystem::temp_directory_path() / ("fuzz" + std::to_string(getpid()) + extension);
+  std::string path = std::filesystem::temp_directory_path() / ("fuzz" + std::to_string(getpid()) + extension);
   std::ofstream(path, std::ios::binary) << bytes;
   return path;
 }
@@ -58,6 +58,8 @@ void try_bytes(std::string_view bytes, unsigned choice) {
                       .memory = 1 << 15};
   if (choice % 7 == 6 && (format == "edges" || format == "adjacency"))
     options.columns = {choice % 2 == 0 ? "1" : "a", "3"};
+  if (choice % 3 == 2) options.weight = choice % 2 == 0 ? "3" : "w";
+  options.stored_ranks = format == "hadoop" && choice % 3 == 1;
   if (choice % 11 == 10) options.skip = choice % 2;
   if (format == "webgraph") {
     saved(".properties", "graphclass=BVGraph\nnodes=" + std::to_string(choice / 4 + 1) + "\narcs=" +
@@ -72,6 +74,8 @@ void try_bytes(std::string_view bytes, unsigned choice) {
   } catch (const Error& error) {
     return require(std::string_view(error.what()).find('\n') == std::string_view::npos);
   }
+  check_weights(input.graph.edges);
+  require(options.weight.empty() || input.graph.edges.runs.empty() || input.graph.edges.is_weighted());
   const Picture picture = picture_of(input.graph);
   std::string text;
   constexpr std::array kFormats = {GraphFormat::kEdges, GraphFormat::kCsv, GraphFormat::kAdjacency,

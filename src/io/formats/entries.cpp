@@ -7,6 +7,7 @@
 #include "io/fields.h"
 #include "io/line_chunks.h"
 #include "io/scan.h"
+#include "io/weights.h"
 #include "pr_gpu/error.h"
 #include "support/text.h"
 
@@ -27,7 +28,7 @@ struct Counts {
   bool has_values = false;
 };
 
-// Takes entries up to the end of the text or a line that is none.
+// Takes entries up to the end of the text or a line that is none. Calls add(edge, its line, its values).
 template <class Add>
 void take_entries(std::string_view& text, const EntryRules& rules, Add add, Counts& counts) {
   const auto within = [](std::uint64_t number, std::optional<std::uint64_t> most) {
@@ -48,23 +49,35 @@ void take_entries(std::string_view& text, const EntryRules& rules, Add add, Coun
       end = find_byte(text, end, '\n', '\r');
     }
     if (end > kLongestLine) return;
+    const std::string_view line = text.substr(0, end);
     text.remove_prefix(end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
     ++counts.lines;
-    add(edge);
+    add(edge, line, std::string_view(at, line.end()));
   }
 }
 
 }  // namespace
 
 std::uint64_t read_entries(Source& source, Reading& reading, const EntryRules& rules) {
+  const std::size_t weight_column = numbered_column(reading.options().weight).value_or(2);
+  if (weight_column <= 2) reading.offer_the_value();
   PerThread<EdgeBatch> batches;
   std::atomic<bool> has_values = false;
   parse_in_chunks(source, {}, [&](const Chunk& chunk) {
     EdgeBatch& batch = batches.local();
     Counts counts;
-    const auto add = [&](Edge edge) {
-      if (!rules.two_sided) return batch.add(edge);
-      batch.add(batch.keep(label_on_side(false, edge.source)), batch.keep(label_on_side(true, edge.target)));
+    const auto add = [&, weighted = reading.wants_weights()](Edge edge, std::string_view line,
+                                                             std::string_view values) {
+      if (rules.two_sided) {
+        batch.add(batch.keep(label_on_side(false, edge.source)),
+                  batch.keep(label_on_side(true, edge.target)));
+      } else {
+        batch.add(edge);
+      }
+      if (!weighted) return;
+      for (std::size_t column = 2; column < weight_column && !values.empty(); ++column)
+        take_field(values, Separator::kBlanks);
+      batch.weigh(parse_weight(take_field(values, Separator::kBlanks).raw, line));
     };
     for (std::string_view text = chunk.text;; ++counts.lines) {
       take_entries(text, rules, add, counts);
@@ -82,7 +95,7 @@ std::uint64_t read_entries(Source& source, Reading& reading, const EntryRules& r
     reading.collect(chunk.index, batch);
     return counts.lines;
   });
-  if (has_values) reading.report.notes.emplace_back("weights not used");
+  reading.note_weights(has_values);
   return reading.edges();
 }
 

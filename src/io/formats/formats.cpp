@@ -110,6 +110,7 @@ void read_any_format(Source& source, Reading& reading, std::string_view properti
     --line;
 
   std::string_view name = lists_nodes ? "nodes" : std::string_view(options.format);
+  if (name.empty() && options.stored_ranks) name = "hadoop";
   if (name.empty()) name = format_by_start(source, properties);
   if (name.empty() || named(name).has_preamble) {
     const std::string_view start = source.peek(3);
@@ -122,6 +123,15 @@ void read_any_format(Source& source, Reading& reading, std::string_view properti
         "{} is read as {}, which has no columns to choose; leave out --columns, or give --input-format",
         source.name(), format.name));
   }
+  constexpr std::array<std::string_view, 5> kUnweighted = {"adjacency", "degrees", "hadoop", "json",
+                                                           "webgraph"};
+  if (reading.wants_weights() && std::ranges::count(kUnweighted, format.name) > 0) {
+    throw UsageError(
+        fmt::format("{} is read as {}, which has no weights; leave out --weight, or give --input-format",
+                    source.name(), format.name));
+  }
+  if (options.stored_ranks && format.name != "hadoop" && !lists_nodes)
+    throw UsageError("--start-stored takes Hadoop records; leave out --input-format, or use --start FILE");
   reading.report.format = format.words;
   if (reading.preamble.undirected && !lists_nodes) reading.mirror();
   if (format.read == nullptr) return read_webgraph(source, reading, properties);

@@ -9,6 +9,7 @@
 #include "io/fields.h"
 #include "io/formats/formats.h"
 #include "io/scan.h"
+#include "io/weights.h"
 #include "pr_gpu/error.h"
 #include "support/text.h"
 
@@ -116,7 +117,7 @@ class GmlParser {
     batches_.flush();
     reading_.has_own_ids = true;
     if (!directed_) reading_.mirror();
-    if (has_weights_) reading_.report.notes.emplace_back("weights not used");
+    reading_.note_weights(has_weights_);
   }
 
  private:
@@ -126,6 +127,7 @@ class GmlParser {
     std::string name;
     std::string source;
     std::string target;
+    std::optional<double> weight;
   };
 
   bool in_graph(std::size_t depth) const { return open_.size() == depth && open_[0] == "graph"; }
@@ -149,7 +151,15 @@ class GmlParser {
                                       {"target", &item_.target}}) {
       if (key == name) *field = text_of(value);
     }
-    has_weights_ = has_weights_ || (open_[1] == "edge" && (key == "weight" || key == "value"));
+    const std::string& wanted = reading_.options().weight;
+    const bool is_usual = wanted.empty() || wanted == "3";
+    if (open_[1] != "edge" || (is_usual ? key != "weight" && key != "value" : key != lower_case(wanted)))
+      return;
+    has_weights_ = true;
+    if (!reading_.wants_weights() || (item_.weight && key == "value")) return;
+    item_.weight = weight_number(value);
+    if (const std::optional<std::string> problem = weight_problem(value, item_.weight))
+      tokens_.refuse("edge", *problem);
   }
 
   void close() {
@@ -162,7 +172,8 @@ class GmlParser {
     } else if (in_graph(2) && open_[1] == "edge") {
       if (item_.source.empty() || item_.target.empty())
         tokens_.refuse("edge", "lacks a source or a target; correct it");
-      batches_.add(item_.source, item_.target);
+      batches_.add(item_.source, item_.target,
+                   reading_.wants_weights() ? std::optional(item_.weight.value_or(1)) : std::nullopt);
       for (const std::string& id : {item_.source, item_.target}) {
         if (!ids_.contains(id)) awaited_.push_back(id);
       }

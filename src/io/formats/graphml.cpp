@@ -9,6 +9,7 @@
 
 #include "io/fields.h"
 #include "io/formats/formats.h"
+#include "io/weights.h"
 #include "pr_gpu/error.h"
 #include "support/text.h"
 
@@ -23,6 +24,7 @@ class GraphmlParser {
     if (!parser_) throw std::bad_alloc();
     XML_SetUserData(parser_.get(), this);
     XML_SetElementHandler(parser_.get(), on_start, on_end);
+    if (reading.wants_weights()) XML_SetCharacterDataHandler(parser_.get(), on_text);
   }
 
   void parse(Source& source) {
@@ -42,29 +44,73 @@ class GraphmlParser {
         refuse("a tag is longer than the limit of " + byte_size(16 * kLongestLine) + "; shorten it");
     }
     batches_.flush();
-    if (has_weights_) reading_.report.notes.emplace_back("weights not used");
+    reading_.note_weights(!weight_keys_.empty());
   }
 
  private:
   struct Scope {
     bool is_data;     // what it holds is not GraphML
     bool undirected;  // its edges' default
+    enum class Role { kNone, kEdge, kWeightKey, kWeight, kDefaultWeight } role;
+  };
+  using Role = Scope::Role;
+
+  // An edge is added at its end, since its weight is within it.
+  struct OpenEdge {
+    std::string source;
+    std::string target;
+    bool both_ways;
+    double weight;
   };
 
-  static void on_start(void* data, const char* name, const char** attributes) noexcept {
+  // An exception may not pass through expat.
+  template <class Handle>
+  static void guarded(void* data, Handle handle) noexcept {
     auto& self = *static_cast<GraphmlParser*>(data);
     try {
-      const std::string_view qualified = name;
-      if (!self.failure_) self.start(qualified.substr(qualified.rfind(':') + 1), attributes);
+      if (!self.failure_) handle(self);
     } catch (...) {
       self.failure_ = std::current_exception();
       XML_StopParser(self.parser_.get(), XML_FALSE);
     }
   }
 
+  static void on_start(void* data, const char* name, const char** attributes) noexcept {
+    const std::string_view qualified = name;
+    guarded(data,
+            [&](GraphmlParser& self) { self.start(qualified.substr(qualified.rfind(':') + 1), attributes); });
+  }
+
   static void on_end(void* data, const char* /*name*/) noexcept {
-    auto& self = *static_cast<GraphmlParser*>(data);
-    if (!self.failure_) self.scopes_.pop_back();
+    guarded(data, [](GraphmlParser& self) { self.end(); });
+  }
+
+  static void on_text(void* data, const char* text, int length) noexcept {
+    guarded(data, [&](GraphmlParser& self) {
+      if (self.scopes_.back().role < Role::kWeight) return;
+      if (self.weight_text_.size() > kLongestLine)
+        self.refuse("a weight is longer than the limit; correct it");
+      self.weight_text_.append(text, length);
+    });
+  }
+
+  void end() {
+    const Role role = scopes_.back().role;
+    scopes_.pop_back();
+    if (role == Role::kEdge) {
+      const OpenEdge& edge = open_edges_.back();
+      batches_.add_either<std::string_view>(
+          edge.source, edge.target, edge.both_ways,
+          reading_.wants_weights() ? std::optional(edge.weight) : std::nullopt);
+      open_edges_.pop_back();
+    } else if (role >= Role::kWeight && reading_.wants_weights()) {
+      std::ranges::replace(weight_text_, '\n', ' ');
+      const std::string text(trimmed(std::exchange(weight_text_, {})));
+      const std::optional<double> weight = weight_number(text);
+      if (const std::optional<std::string> problem = weight_problem(text, weight))
+        refuse("an edge " + *problem);
+      (role == Role::kWeight ? open_edges_.back().weight : default_weight_) = weight.value_or(0);
+    }
   }
 
   void start(std::string_view element, const char** attributes) {
@@ -84,10 +130,21 @@ class GraphmlParser {
     if (scopes_.size() == kDeepestElement)
       refuse(fmt::format("elements are nested deeper than the limit of {}; correct it", kDeepestElement));
     Scope& scope = scopes_.emplace_back(scopes_.empty() ? Scope{} : Scope(scopes_.back()));
+    const Role outer = std::exchange(scope.role, Role::kNone);
+    if (outer == Role::kEdge && element == "data" && std::ranges::count(weight_keys_, value("key")) > 0)
+      scope.role = Role::kWeight;
+    if (outer == Role::kWeightKey && element == "default") scope.role = Role::kDefaultWeight;
     scope.is_data = scope.is_data || element == "data" || element == "default";
     if (scope.is_data) return;
     if (element == "key") {
-      has_weights_ = has_weights_ || (value("for") != "node" && lower_case(value("attr.name")) == "weight");
+      const std::string& wanted = reading_.options().weight;
+      const std::string name = lower_case(value(value("attr.name").empty() ? "id" : "attr.name"));
+      if (value("for") == "node" || value("for") == "graph" ||
+          name != (wanted.empty() || wanted == "3" ? "weight" : lower_case(wanted)))
+        return;
+      // NetworkX declares one for each type of number.
+      weight_keys_.emplace_back(value("id"));
+      scope.role = Role::kWeightKey;
     } else if (element == "graph") {
       if (scopes_.size() == 2 && std::exchange(has_graph_, true))
         refuse("a second graph starts; save one of them by itself");
@@ -96,8 +153,10 @@ class GraphmlParser {
       batches_.declare(needed("id"));
     } else if (element == "edge") {
       const std::string_view directed = value("directed");
-      batches_.add(needed("source"), needed("target"),
-                   directed.empty() ? scope.undirected : directed == "false" || directed == "0");
+      open_edges_.push_back({std::string(needed("source")), std::string(needed("target")),
+                             directed.empty() ? scope.undirected : directed == "false" || directed == "0",
+                             default_weight_});
+      scope.role = Role::kEdge;
     } else if (element == "hyperedge") {
       refuse("a hyperedge has no source and target; replace it with edges");
     }
@@ -115,7 +174,10 @@ class GraphmlParser {
   XML_Index fed_ = 0;
   std::vector<Scope> scopes_;
   bool has_graph_ = false;
-  bool has_weights_ = false;
+  std::vector<OpenEdge> open_edges_;
+  std::vector<std::string> weight_keys_;
+  std::string weight_text_;
+  double default_weight_ = 1;
 };
 
 }  // namespace

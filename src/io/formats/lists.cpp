@@ -32,7 +32,7 @@ class ListParser {
     worker.room.resize(chunk.text.size() / 2 + 1);
     std::uint64_t lines = 0;
     for (std::string_view text = chunk.text; !text.empty(); ++lines) {
-      lines += plain_.take(text, worker.room, worker.edges, worker.nodes);
+      if (!keeps_ranks()) lines += plain_.take(text, worker.room, worker.edges, worker.nodes);
       if (text.empty()) break;
       const std::string_view line = style_.rules.take(text);
       if (style_.rules.separator != 0) lines += count_line_ends(line);
@@ -40,6 +40,7 @@ class ListParser {
     }
     reading_.collect(chunk.index, worker.edges);
     reading_.collect(chunk.index, worker.nodes);
+    if (keeps_ranks()) reading_.collect(std::exchange(worker.stored, {}));
     reading_.marked_rows.add(worker.marked_rows);
     return lines;
   }
@@ -50,7 +51,7 @@ class ListParser {
     reading_.report.notes.push_back(fmt::format("targets separated by {}", name_of(style_.between_targets)));
     if (!style_.heading.empty()) reading_.report.notes.emplace_back("with a header");
     if (style_.terminated) reading_.report.notes.emplace_back("rows closed by -1");
-    if (style_.before_list == ListStyle::Before::kRank)
+    if (style_.before_list == ListStyle::Before::kRank && !keeps_ranks())
       reading_.report.notes.emplace_back("stored ranks not used");
     reading_.note(comments, "comment line");
   }
@@ -62,8 +63,11 @@ class ListParser {
     NodeBatch nodes;
     Buffer<Edge> room;
     std::vector<MarkedRow> marked_rows;
+    RankFile stored;
     std::uint64_t comments = 0;
   };
+
+  bool keeps_ranks() const { return reading_.options().stored_ranks; }
 
   std::string_view label(const Field& field, bool in_brackets, std::string_view line, Worker& worker) const {
     const std::string_view raw = field.raw;
@@ -81,7 +85,8 @@ class ListParser {
   }
 
   // Takes what stands around the targets, and returns the degree that it gives.
-  std::optional<std::uint64_t> take_frame(std::string_view line, std::string_view& list) const {
+  std::optional<std::uint64_t> take_frame(std::string_view line, std::string_view& list,
+                                          Worker& worker) const {
     if (style_.terminated) {
       if (!list.ends_with("-1") ||
           (list.size() > 2 && !holds_any(list.substr(list.size() - 3, 1), " \t,;"))) {
@@ -91,8 +96,11 @@ class ListParser {
     }
     if (style_.before_list == ListStyle::Before::kRank) {
       const std::size_t bar = std::min(list.find('|'), list.size());
-      if (!parse_number<double>(trimmed(list.substr(0, bar))))
-        throw BadLine{line, "is not a record of the form URL<TAB>rank|link,link; correct it"};
+      const std::optional<double> rank = parse_number<double>(trimmed(list.substr(0, bar)));
+      if (!rank) throw BadLine{line, "is not a record of the form URL<TAB>rank|link,link; correct it"};
+      if (keeps_ranks() && (*rank < 0 || !(*rank < 1e200)))
+        throw BadLine{line, "stores a rank that is negative or out of range; correct it"};
+      if (keeps_ranks()) worker.stored.ranks.push_back(*rank);
       list.remove_prefix(std::min(bar + 1, list.size()));
     }
     if (style_.before_list != ListStyle::Before::kDegree) return std::nullopt;
@@ -123,8 +131,9 @@ class ListParser {
     }
     refuse_binary(line);
     ListRow row(line, style_);
-    const std::optional<std::uint64_t> degree = take_frame(line, row.list);
+    const std::optional<std::uint64_t> degree = take_frame(line, row.list, worker);
     const std::string_view source = label(row.source, row.in_brackets, line, worker);
+    if (keeps_ranks()) worker.stored.labels.push_back(source);
     MarkedRow* const waiting = marked && !told
                                    ? &worker.marked_rows.emplace_back(MarkedRow{
                                          worker.chunk,

@@ -1,4 +1,4 @@
-// Matrix Market's coordinate format. Entry (i, j) is a link from i to j, whatever its value.
+// Matrix Market's coordinate format. Entry (i, j) is a link from i to j.
 #include <fmt/format.h>
 
 #include "io/formats/entries.h"
@@ -30,6 +30,11 @@ void read_matrix_market(Source& source, Reading& reading) {
   } else if (banner[4] != "general") {
     throw Error(fmt::format("{} has the symmetry {}; end its banner in general or symmetric", source.name(),
                             excerpt(banner[4])));
+  }
+
+  if (reading.wants_weights() && (banner[3] == "complex" || banner[4] == "skew-symmetric")) {
+    throw Error(fmt::format("{} has complex or negative values, which cannot be weights; leave out --weight",
+                            source.name()));
   }
 
   const std::string_view line = take_header(source, "%");

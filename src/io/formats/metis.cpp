@@ -7,6 +7,7 @@
 #include "io/fields.h"
 #include "io/formats/entries.h"
 #include "io/formats/formats.h"
+#include "io/weights.h"
 #include "support/text.h"
 
 namespace pr_gpu {
@@ -35,7 +36,9 @@ void read_metis(Source& source, Reading& reading) {
   const std::uint64_t leading =
       format / 100 + format / 10 % 10 * (size.size() > 3 ? std::min<std::uint64_t>(size[3], UINT32_MAX) : 1);
 
+  reading.offer_the_value();
   SerialBatches batches(reading);
+  std::uint64_t ends = 0;
   std::uint64_t node = 0;
   std::uint64_t loops = 0;
   source.for_each_line(long_lines(), [&](std::string_view line) {
@@ -48,9 +51,10 @@ void read_metis(Source& source, Reading& reading) {
               "comes after the lines of all {}; correct the METIS header, or give another --input-format",
               counted(nodes, "node"))};
     }
+    const std::uint64_t loops_before = loops;
     for (std::uint64_t column = 0; !rest.empty(); ++column) {
       const std::string_view field = take_field(rest, Separator::kBlanks).raw;
-      if (column < leading || (has_weights && (column - leading) % 2 == 1)) continue;
+      if (column < leading) continue;
       const std::uint64_t neighbour = parse_number<std::uint64_t>(field).value_or(0);
       if (neighbour - 1 >= nodes) {
         throw BadLine{
@@ -59,18 +63,20 @@ void read_metis(Source& source, Reading& reading) {
                 "has {}, which is no METIS node from 1 to {}; correct it, or give another --input-format",
                 excerpt(field), nodes)};
       }
-      loops += neighbour == node ? 1 : 0;
-      batches.add(static_cast<NodeId>(node), static_cast<NodeId>(neighbour));
+      const std::string_view value = has_weights ? take_field(rest, Separator::kBlanks).raw : "1";
+      ++ends;
+      if (neighbour == node && loops++ > loops_before) continue;
+      batches.add(static_cast<NodeId>(node), static_cast<NodeId>(neighbour),
+                  reading.wants_weights() ? std::optional(parse_weight(value, line)) : std::nullopt);
     }
   });
   batches.flush();
   // Each edge is listed at both ends, and a loop once or twice.
-  const std::uint64_t ends = reading.edges();
   if (ends + loops != 2 * size[1] && ends != 2 * size[1])
     check_count(source, 2 * std::min(size[1], UINT64_MAX / 2), ends, "neighbour");
   reading.declare_nodes(1, nodes);
   reading.report.direction = Direction::kUndirected;
-  if (has_weights) reading.report.notes.emplace_back("weights not used");
+  reading.note_weights(has_weights);
 }
 
 }  // namespace pr_gpu

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 
 #include "io/fields.h"
 #include "io/formats/entries.h"
 #include "io/formats/formats.h"
+#include "io/weights.h"
 #include "support/text.h"
 
 namespace pr_gpu {
@@ -36,7 +38,8 @@ class PajekParser {
     if (section_ != Section::kPairs && section_ != Section::kLists) return;
     const NodeId source = take_vertex();
     do {
-      batches_.add(source, take_vertex(), both_ways_);
+      const NodeId target = take_vertex();
+      batches_.add_either(source, target, both_ways_, weight_of(section_ == Section::kPairs ? rest_ : ""));
     } while (section_ == Section::kLists && !rest_.empty());
     has_weights_ = has_weights_ || !rest_.empty();
     ++entries_;
@@ -46,11 +49,20 @@ class PajekParser {
     end_section();
     batches_.flush();
     reading_.declare_nodes(1, nodes_.value_or(0));
-    if (has_weights_) reading_.report.notes.emplace_back("weights not used");
+    reading_.note_weights(has_weights_);
   }
 
  private:
   enum class Section { kNone, kVertices, kPairs, kLists, kMatrix, kOther };
+
+  // It is 1 unless a number comes before any drawing options, such as "c Blue".
+  std::optional<double> weight_of(std::string_view values) const {
+    if (!reading_.wants_weights()) return std::nullopt;
+    const std::string_view text = take_field(values, Separator::kBlanks).raw;
+    const bool is_option =
+        !weight_number(text) && (text.empty() || std::isalpha(static_cast<unsigned char>(text[0])) != 0);
+    return is_option ? 1 : parse_weight(text, line_);
+  }
 
   void start_section() {
     end_section();
@@ -116,12 +128,14 @@ class PajekParser {
   void parse_cells() {
     const std::uint64_t width = nodes_.value_or(0) - first_mode_;
     for (; !rest_.empty(); ++entries_) {
-      const std::optional<double> value = parse_number<double>(take_field(rest_, Separator::kBlanks).raw);
+      const std::string_view cell = take_field(rest_, Separator::kBlanks).raw;
+      const std::optional<double> value = parse_number<double>(cell);
       if (!value || entries_ == declared_)
         throw BadLine{line_, "has something other than the matrix's numbers; correct it"};
       if (*value != 0)
-        batches_.add<NodeId>(entries_ / width + 1, first_mode_ + entries_ % width + 1, both_ways_);
-      has_weights_ = has_weights_ || (*value != 0 && *value != 1);
+        batches_.add_either<NodeId>(entries_ / width + 1, first_mode_ + entries_ % width + 1, both_ways_,
+                                    weight_of(cell));
+      has_weights_ = has_weights_ || reading_.wants_weights() || (*value != 0 && *value != 1);
     }
   }
 
@@ -147,6 +161,7 @@ bool is_pajek(const Sample& sample) {
 }
 
 void read_pajek(Source& source, Reading& reading) {
+  reading.offer_the_value();
   PajekParser parser(source, reading);
   source.for_each_line(long_lines(), [&](std::string_view line) { parser.parse(line); });
   parser.finish();

@@ -8,6 +8,7 @@
 #include "io/line_chunks.h"
 #include "io/table/lookalikes.h"
 #include "io/table/plain_rows.h"
+#include "io/weights.h"
 #include "support/text.h"
 
 namespace pr_gpu {
@@ -18,6 +19,8 @@ class TableParser {
   TableParser(Source& source, Reading& reading) : reading_(reading) {
     if (!reading.preamble.written_as.empty()) {
       dialect_ = own_dialect(reading.preamble.written_as);
+      dialect_.weight_column =
+          reading.wants_weights() ? std::optional(SIZE_MAX) : std::nullopt;  // it has none
       return;
     }
     try {
@@ -77,6 +80,8 @@ class TableParser {
     }
     dialect_ = find_dialect(rows(), dialect_.separator, options);
     dialect_.is_table = dialect_.is_table || !reading_.preamble.konect.empty();
+    if (reading_.wants_weights()) find_weights(rows(), comment, options.weight, dialect_);
+    if (reading_.is_mirrored()) dialect_.type_column.reset();
     if (ends) commented_header_ = comment;
     reading_.has_header = !dialect_.headings.empty();
     reading_.needs_header =
@@ -104,6 +109,11 @@ class TableParser {
     return field.quoted ? field.inside_quotes() : field.raw;
   }
 
+  std::optional<double> weight_of(std::string_view line, const Row& row) const {
+    if (!reading_.wants_weights()) return std::nullopt;
+    return parse_weight(dialect_.weight_text(line, row), line, dialect_.has_decimal_comma());
+  }
+
   // False if the row is data like any other.
   bool set_aside_if_marked(std::string_view line, Worker& worker) const {
     Row& row = worker.row;
@@ -111,7 +121,8 @@ class TableParser {
     const bool has_shape = told != false && !is_comment(trimmed(line)) &&
                            trimmed(line) != commented_header_ && dialect_.split(line, row) &&
                            (row.columns == dialect_.columns || row.fields.size() == dialect_.width) &&
-                           !known_ends(row);
+                           !known_ends(row) &&
+                           (!dialect_.is_weighted() || weight_number(dialect_.weight_text(line, row), true));
     const bool in_other_column = dialect_.ends.source != 0 && dialect_.ends.target != 0;
     const bool ends_fit = has_shape && (!dialect_.numeric || (all_digits(row[dialect_.ends.source]) &&
                                                               all_digits(row[dialect_.ends.target])));
@@ -126,7 +137,8 @@ class TableParser {
     worker.marked_rows.push_back({worker.chunk,
                                   {std::string(row[0]), std::string(target)},
                                   dialect_.separator != Separator::kBlanks,
-                                  std::ranges::binary_search(marked_at_top_, line)});
+                                  std::ranges::binary_search(marked_at_top_, line),
+                                  weight_of(line, row)});
     return true;
   }
 
@@ -170,7 +182,8 @@ class TableParser {
     if (dialect_.numeric && !dialect_.is_settled && reading_.options().format.empty())
       refuse_listed_numbers(line, row.fields[dialect_.ends.target]);
     worker.further_columns = worker.further_columns || row.fields.size() > 2;
-    worker.batch.add(label(dialect_.ends.source, worker), label(dialect_.ends.target, worker), type_of(row));
+    worker.batch.add(label(dialect_.ends.source, worker), label(dialect_.ends.target, worker), type_of(row),
+                     weight_of(line, row));
   }
 
   void report() {
@@ -194,7 +207,11 @@ class TableParser {
       notes.push_back(fmt::format("columns {} and {}", dialect_.ends.source + 1, dialect_.ends.target + 1));
     reading_.note(reading_.preamble.comments + all.comments, "comment line");
     reading_.note(all.empty_ends, "row", " with an empty end skipped");
-    if (all.further_columns || dialect_.width > 2) {
+    if (dialect_.is_weighted()) {
+      notes.push_back(dialect_.weight_column
+                          ? fmt::format("weights in column {}", *dialect_.weight_column + 1)
+                          : "with weights");
+    } else if (all.further_columns || dialect_.width > 2) {
       notes.emplace_back(dialect_.has_weights ? "weights and further columns ignored"
                                               : "further columns ignored, weights too");
     }

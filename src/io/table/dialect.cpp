@@ -1,11 +1,14 @@
 #include "io/table/dialect.h"
 
+#include <fmt/format.h>
 #include <strings.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <utility>
 
+#include "io/weights.h"
 #include "support/text.h"
 
 namespace pr_gpu {
@@ -121,7 +124,67 @@ void describe_labels(std::span<const std::string_view> sample, Dialect& dialect)
   dialect.quotes_text = dialect.line_rules().separator != 0 || (any_quoted && text_is_quoted);
 }
 
+// "a,b,count" above "x,y,1" is a header, if that column is to hold the weights.
+std::optional<Header> header_above_weights(std::span<const std::string_view> sample, Separator separator,
+                                           Ends ends, const ReadOptions& options) {
+  if (options.weight.empty() || options.skip == 0U || sample.size() < 2) return std::nullopt;
+  std::array<Row, 2> rows;
+  for (std::size_t i = 0; i < rows.size(); ++i) rows[i].split(without_mark(sample[i]), separator);
+  const std::size_t column = given_column(options.weight, rows[0]).value_or(SIZE_MAX);
+  const auto is_name = [&](std::size_t at) {
+    return !rows[0][at].empty() && !weight_number(rows[0][at], true) &&
+           std::ranges::none_of(sample.subspan(1), [&, row = Row()](std::string_view line) mutable {
+             row.split(line, separator);
+             return row[ends.source] == rows[0][at] || row[ends.target] == rows[0][at];
+           });
+  };
+  const bool is_header = is_name(column) && weight_number(rows[1][column], true) &&
+                         (!numbered_column(options.weight) || (is_name(ends.source) && is_name(ends.target)));
+  return is_header ? std::optional(Header{0, ends, false}) : std::nullopt;
+}
+
 }  // namespace
+
+std::string_view Dialect::weight_text(std::string_view line, const Row& row) const {
+  if (weight_column) return row[*weight_column];
+  return holds_any(line, "{") ? dict_value(line, weight_key).value_or("1") : "";
+}
+
+void find_weights(std::span<const std::string_view> sample, std::string_view comment,
+                  const std::string& weight, Dialect& dialect) {
+  const auto first =
+      std::ranges::find_if_not(sample, [&](std::string_view line) { return dialect.is_heading(line); });
+  const std::string_view line = first == sample.end() ? sample[0] : *first;
+  Row row;
+  dialect.split(line, row);
+  dialect.is_table = true;
+  if (row[2].starts_with('{')) {
+    dialect.weight_key = weight == "3" ? "weight" : weight;
+    if (std::ranges::any_of(sample, [&](std::string_view other) {
+          return dict_value(other, dialect.weight_key).has_value();
+        }))
+      return;
+    throw BadLine{line, fmt::format("has no attribute {}, nor have the rows below it; correct --weight",
+                                    excerpt(dialect.weight_key))};
+  }
+  Row names;
+  if (!dialect.headings.empty()) {
+    names.split(dialect.headings.back(), dialect.separator);
+  } else {
+    names.split(trimmed(comment.substr(std::min(comment.size(), comment.find_first_not_of("#%")))),
+                Separator::kAny);
+    if (names.fields.size() != row.fields.size()) names = {};
+  }
+  dialect.weight_column = given_column(weight, names);
+  if (!dialect.weight_column) {
+    throw BadLine{
+        sample[0],
+        fmt::format("is no header with the column {}; correct --weight, or give it the column's number",
+                    excerpt(weight))};
+  }
+  if (dialect.weight_column == dialect.ends.source || dialect.weight_column == dialect.ends.target)
+    throw BadLine{line, "has an end of the edge in the column of --weight; give another, or --columns A,B"};
+}
 
 LineRules Dialect::line_rules() const {
   const bool is_csv = separator == Separator::kComma || separator == Separator::kSemicolon;
@@ -190,7 +253,8 @@ Dialect find_dialect(std::span<const std::string_view> sample, Separator separat
   dialect.separator = separator;
   dialect.ends = given_ends(options.columns).value_or(Ends{});
   dialect.is_table = dialect.is_settled = !options.columns.empty();
-  const std::optional<Header> header = find_header(sample, separator, options.columns, options.skip);
+  std::optional<Header> header = find_header(sample, separator, options.columns, options.skip);
+  if (!header) header = header_above_weights(sample, separator, dialect.ends, options);
   if (header) {
     for (const std::string_view line : sample.first(header->row + 1))
       dialect.headings.emplace_back(trimmed(line));
@@ -208,7 +272,8 @@ Dialect find_dialect(std::span<const std::string_view> sample, Separator separat
   dialect.is_settled = dialect.is_settled || (header->names_ends && names.fields.size() > 2);
   for (std::size_t column = 0; column < names.fields.size(); ++column) {
     const std::string name = column_name(names[column]);
-    if (name == "type" && column != dialect.ends.source && column != dialect.ends.target)
+    if (name == "type" && !options.undirected && column != dialect.ends.source &&
+        column != dialect.ends.target)
       dialect.type_column = column;
     dialect.has_weights = dialect.has_weights || name == "weight";
   }

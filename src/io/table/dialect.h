@@ -17,23 +17,30 @@ namespace pr_gpu {
 struct Dialect {
   Separator separator = Separator::kBlanks;
   Ends ends;
-  std::optional<std::size_t> type_column;  // Gephi's, which may say "Undirected"
-  std::size_t width = 2;                   // the fields of its first row
-  std::size_t columns = 2;                 // with the empty ones at its end
-  bool is_table = false;                   // further columns are known not to be more targets
-  bool is_settled = false;                 // the user or a header has said what the columns are
-  bool has_weights = false;                // a header says so
-  bool numeric = false;                    // the labels are digits
-  bool single_words = false;               // no label holds a separator of any kind
-  bool quotes_text = false;                // all quotes around a field are quoting, needed or not
-  bool is_own = false;                     // pr_gpu wrote it, so nothing is left to judge
-  std::vector<std::string> headings;       // any title rows, then the header
+  std::optional<std::size_t> type_column;    // Gephi's, which may say "Undirected"
+  std::optional<std::size_t> weight_column;  // if weights are wanted,
+  std::string weight_key;                    // or else their key in the Python dict that follows an edge
+  std::size_t width = 2;                     // the fields of its first row
+  std::size_t columns = 2;                   // with the empty ones at its end
+  bool is_table = false;                     // further columns are known not to be more targets
+  bool is_settled = false;                   // the user or a header has said what the columns are
+  bool has_weights = false;                  // a header says so
+  bool numeric = false;                      // the labels are digits
+  bool single_words = false;                 // no label holds a separator of any kind
+  bool quotes_text = false;                  // all quotes around a field are quoting, needed or not
+  bool is_own = false;                       // pr_gpu wrote it, so nothing is left to judge
+  std::vector<std::string> headings;         // any title rows, then the header
 
   LineRules line_rules() const;
 
   // Splits a line, and says whether it has both ends of an edge. Where labels are single words, a row may use
   // other separators than the rest.
   bool split(std::string_view line, Row& row) const;
+
+  bool is_weighted() const { return weight_column || !weight_key.empty(); }
+  // Of a line that has been split into `row`.
+  std::string_view weight_text(std::string_view line, const Row& row) const;
+  bool has_decimal_comma() const { return separator == Separator::kSemicolon; }
 
   bool is_heading(std::string_view line) const;
 
@@ -52,6 +59,10 @@ Separator find_separator(std::span<const std::string_view> sample, const ReadOpt
 // Throws BadLine where a row may or may not be a header.
 Dialect find_dialect(std::span<const std::string_view> sample, Separator separator,
                      const ReadOptions& options);
+
+// Finds where --weight is: by the header, the comment above the rows or the first of them. Throws BadLine.
+void find_weights(std::span<const std::string_view> sample, std::string_view comment,
+                  const std::string& weight, Dialect& dialect);
 
 // As `pr_gpu convert` writes "edges" or "csv".
 Dialect own_dialect(std::string_view format);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "io/lines.h"
+#include "io/weights.h"
 #include "support/text.h"
 
 namespace pr_gpu {
@@ -239,20 +240,20 @@ std::optional<Ends> known_ends(const Row& row) {
   return source && target ? std::optional(Ends{*source, *target}) : std::nullopt;
 }
 
+std::optional<std::size_t> given_column(const std::string& column, const Row& row) {
+  if (const std::optional<std::size_t> number = numbered_column(column)) return number;
+  auto found = std::ranges::find(row.fields, column, &Field::unquoted);
+  if (found == row.fields.end()) {
+    found = std::ranges::find(row.fields, lower_case(column),
+                              [](const Field& field) { return lower_case(field.unquoted()); });
+  }
+  return found == row.fields.end() ? std::nullopt : std::optional<std::size_t>(found - row.fields.begin());
+}
+
 std::optional<Ends> given_ends(std::span<const std::string> columns, const Row& row) {
-  const auto position = [&](const std::string& column) -> std::optional<std::size_t> {
-    if (const std::optional<std::size_t> number = parse_number<std::size_t>(column); number > 0U)
-      return number.value_or(1) - 1;
-    auto found = std::ranges::find(row.fields, column, &Field::unquoted);
-    if (found == row.fields.end()) {
-      found = std::ranges::find(row.fields, lower_case(column),
-                                [](const Field& field) { return lower_case(field.unquoted()); });
-    }
-    return found == row.fields.end() ? std::nullopt : std::optional<std::size_t>(found - row.fields.begin());
-  };
   if (columns.empty()) return std::nullopt;
-  const std::optional<std::size_t> source = position(columns[0]);
-  const std::optional<std::size_t> target = position(columns[1]);
+  const std::optional<std::size_t> source = given_column(columns[0], row);
+  const std::optional<std::size_t> target = given_column(columns[1], row);
   return source && target ? std::optional(Ends{*source, *target}) : std::nullopt;
 }
 

@@ -29,6 +29,9 @@ std::string column_name(std::string_view field);
 // Where the row has fields such as "source" and "target".
 std::optional<Ends> known_ends(const Row& row);
 
+// A number from 1, or a name in the row.
+std::optional<std::size_t> given_column(const std::string& column, const Row& row = {});
+
 // Where --columns puts them. Without a row that has the names which it gives, nowhere.
 std::optional<Ends> given_ends(std::span<const std::string> columns, const Row& row = {});
 

@@ -1,9 +1,11 @@
 #include "io/table/plain_rows.h"
 
 #include <array>
+#include <cmath>
 
 #include "io/scan.h"
 #include "support/dispatch.h"
+#include "support/text.h"
 
 namespace pr_gpu {
 namespace {
@@ -46,6 +48,7 @@ bool take_cells(std::string_view& text, const Dialect& dialect, TableBatch& batc
   std::string_view target;
   std::string_view type;
   std::string_view cell;
+  std::optional<double> weight;
   for (std::size_t column = 0; column < dialect.columns; ++column) {
     if (column > 0 && *at++ != separator) return false;
     const bool quoted = *at == '"' && dialect.quotes_text;
@@ -57,7 +60,9 @@ bool take_cells(std::string_view& text, const Dialect& dialect, TableBatch& batc
     if (column == dialect.ends.source) source = cell;
     if (column == dialect.ends.target) target = cell;
     if (column == dialect.type_column) type = cell;
+    if (column == dialect.weight_column) weight = parse_number<double>(cell);
   }
+  if (dialect.is_weighted() && !(weight >= 0.0 && weight < double{INFINITY})) return false;
   const std::string_view row(text.data(), at);
   if (!is_plain(source) || !is_plain(target) || row.size() > kLongestLine || !skip_line_end(at, text.end()))
     return false;
@@ -72,12 +77,13 @@ bool take_cells(std::string_view& text, const Dialect& dialect, TableBatch& batc
     };
     if (is_number(source, edge.source) && is_number(target, edge.target)) {
       batch.edges.add(edge);
+      batch.edges.weigh(weight);
       text = {at, text.end()};
       return true;
     }
   }
   if (dialect.numeric && !dialect.is_settled && !all_digits(target)) return false;
-  batch.add(source, target, type);
+  batch.add(source, target, type, weight);
   text = {at, text.end()};
   return true;
 }
@@ -111,17 +117,20 @@ PR_GPU_FOR_EACH_CPU std::uint64_t take_numbers(std::string_view& text, const Dia
 
 }  // namespace
 
-void TableBatch::add(std::string_view source, std::string_view target, std::string_view type) {
+void TableBatch::add(std::string_view source, std::string_view target, std::string_view type,
+                     std::optional<double> weight) {
   edges.add(source, target);
+  edges.weigh(weight);
   if (type.empty() || !is_undirected_type(type)) return;
   ++undirected_rows;
   if (source == target) return;
   edges.add(target, source);
+  edges.weigh(weight);
   ++opposites;
 }
 
 std::uint64_t take_plain_rows(std::string_view& text, const Dialect& dialect, TableBatch& batch) {
-  const bool may_be_numbers = dialect.ends.source == 0 && dialect.ends.target == 1;
+  const bool may_be_numbers = dialect.ends.source == 0 && dialect.ends.target == 1 && !dialect.is_weighted();
   for (std::uint64_t rows = 0;; ++rows) {
     if (may_be_numbers && text[0] <= '9') rows += take_numbers(text, dialect, batch.edges);
     if (text.empty() || !take_cells(text, dialect, batch)) return rows;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "graph/batches.h"
@@ -14,7 +15,8 @@ struct TableBatch {
   std::uint64_t undirected_rows = 0;
   std::uint64_t opposites = 0;  // the edges that those added
 
-  void add(std::string_view source, std::string_view target, std::string_view type);
+  void add(std::string_view source, std::string_view target, std::string_view type,
+           std::optional<double> weight);
 };
 
 // Takes such rows from the start of `text`, which is the rest of a Chunk, and returns how many. It gives the
