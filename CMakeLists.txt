@@ -78,12 +78,14 @@ add_library(pagerank STATIC
   src/io/read.cpp
   src/io/reading.cpp
   src/io/sample.cpp
+  src/io/seed_rows.cpp
   src/io/seeds.cpp
   src/io/table/dialect.cpp
   src/io/table/header.cpp
   src/io/table/late_checks.cpp
   src/io/table/lookalikes.cpp
   src/io/table/plain_rows.cpp
+  src/io/table/weight_column.cpp
   src/io/warm_start.cpp
   src/io/weights.cpp
   src/reference/backend.cpp

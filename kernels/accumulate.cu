@@ -90,9 +90,9 @@ __global__ __launch_bounds__(Tuning::kThreads) void add_up_hubs(const Hub* hubs,
 
 template <class Value>
 __global__ __launch_bounds__(Tuning::kThreads) void pack_rows(const Value* values, std::size_t stride,
-                                                              NodeId rows, Pack<Value>* packs) {
+                                                              NodeId rows, Pack<Value>* packs, Halt halt) {
   const std::size_t row = std::size_t{blockIdx.x} * Tuning::kThreads + threadIdx.x;
-  if (row >= rows) return;
+  if (row >= rows || halt.holds(kBatchWidth)) return;
   Pack<Value> pack;
 #pragma unroll
   for (unsigned vector = 0; vector < kBatchWidth; ++vector) pack.of[vector] = values[vector * stride + row];
@@ -119,12 +119,12 @@ Accumulator<Value>::Accumulator(const Layout& layout, Planes planes, const Value
 }
 
 template <class Value>
-void Accumulator<Value>::notice(std::uint32_t begin, std::uint32_t end) const {
+void Accumulator<Value>::notice(std::uint32_t begin, std::uint32_t end, Halt halt) const {
   const NodeId first = layout_.ordering.grid.first_row(begin);
   const NodeId rows = layout_.ordering.grid.first_row(end) - first;
   if (planes_.width == 1 || rows == 0) return;
   pack_rows<<<ceil_div(rows, Tuning::kThreads), Tuning::kThreads, 0, stream_>>>(
-      values_ + first, planes_.stride, rows, packs_.data() + first);
+      values_ + first, planes_.stride, rows, packs_.data() + first, halt);
   check_launch("starting a pass");
 }
 

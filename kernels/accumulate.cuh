@@ -37,7 +37,7 @@ class Accumulator {
 
   // A batch is gathered from a copy in which a row's values lie together. This renews it for tiles [begin,
   // end).
-  void notice(std::uint32_t begin, std::uint32_t end) const;
+  void notice(std::uint32_t begin, std::uint32_t end, Halt halt = {}) const;
 
   // Queues the rows of tiles [begin, end).
   void queue(std::uint32_t begin, std::uint32_t end, Halt halt = {}) const;

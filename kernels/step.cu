@@ -143,7 +143,7 @@ void Stepper::queue(const StepRequest& request, std::size_t step) const {
   for (std::size_t vector = 0; vector < kBatchWidth; ++vector)
     arguments.rescale[vector] = step == 0 ? request.rescale[vector] : 1;
   const std::uint32_t tiles = layout_.ordering.grid.tiles();
-  accumulator_.notice(0, tiles);
+  accumulator_.notice(0, tiles, halt);
   accumulator_.queue(0, tiles, halt);
   queue_tiles(step_kernel(state_.jumps.are_even(), layout_.is_weighted), tiles, stream_,
               TileInputs(layout_, accumulator_), arguments);

@@ -43,7 +43,7 @@ TEST_F(WiderModel, WrongSeedsAreNamed) {
   expect_failure("pr_gpu --seed Zeus g.txt", 1, "\"Zeus\" is not a node");
   for (const auto& [seeds, words] : std::map<std::string, std::string>{
            {"Zeus\nApollo\n", "seeds:1: \"Zeus\" is not a node"},
-           {"Apollo\nApollo;0,5\n", "seeds:2:"},
+           {"Apollo\nApollo\t1,500\n", "seeds:2:"},
            {"Apollo 11\n", "put a tab"},
            {"Apollo\t-1\n", "negative"},
            {"Apollo\tnan\n", "not finite"},
@@ -100,6 +100,8 @@ TEST_F(WiderModel, ASweepWritesEachResultUnderItsBeta) {
   const json result = json::parse(run(sweep + "json --stats s.json").out);
   EXPECT_NEAR(result["0.8"]["rank"]["A"], 9.0 / 28, 1e-12);
   EXPECT_EQ(json::parse(read("s.json"))["iterations"], result["0.8"]["iterations"].get<int>() + 1);
+  EXPECT_EQ(run("pr_gpu --beta 0.5 --beta 1 --iterations 1 --top 1 textbook.txt").out,
+            "0.5\tA\t0.3125\n1\tA\t0.375\n");
   EXPECT_THAT(run("pr_gpu --beta 0.8,0.80000000000001 textbook.txt").err, HasSubstr("after 1 power step;"));
 }
 
@@ -120,7 +122,7 @@ TEST_F(WiderModel, CombinationsThatMakeNoSenseAreRefusedByName) {
            {"--personalize seeds -o seeds", "overwritten"},
            {"--personalize - --start -", "standard input"},
            {"--beta 0.5,0.5", "twice"},
-           {"--beta 0,1", "decimal point: 0.1, or 0.0,1.0 for two"},
+           {"--beta 0,1", "decimal point, such as 0.1"},
            {"--beta 0.5,0.6 -o r.parquet", "Parquet"},
        }) {
     expect_failure("pr_gpu textbook.txt " + options, 2, words);

@@ -85,13 +85,18 @@ TEST_F(QueryFiles, TheyAreReadAsTheyAreSaved) {
        {"q1\tMoon\t3\nq2\tApollo 11\nq1\tEarth\n",
         "\xEF\xBB\xBFquery,seed,weight\r\nq1,Moon,3\r\n\"q1\",\"Earth\",1\r\n,,\r\nq2,Apollo 11,\r\n",
         "# mine, all\nq1 Moon 2\nq1  Earth\nq1 Moon\nq2 Apollo 11",
+        "My queries,,\nWeight,Notes,Seed,Query\n3,x,Moon,q1\n1,,Earth,q1\n,,Apollo 11,q2\n",
+        "userId,movieId,rating\nq1,Moon,3\nq1,Earth,1\nq2,Apollo 11,5\n",
+        "sep=;\nq1;Moon;0,75\nq1;Earth;0,25\nq2;Apollo 11;1\n",
+        "\tquery\tseed\tweight\n0\tq1\tMoon\t3\n1\tq1\tEarth\t1\n2\tq2\tApollo 11\t1\n",
         "q1;Moon;0.75\nq1;Earth;0.25\nq2;Apollo 11;1\n"}) {
     write("q", queries);
     EXPECT_EQ(run("pr_gpu --beta 0 --top 5 --queries q g.txt").out,
               "q1\tMoon\t0.75\nq1\tEarth\t0.25\nq2\tApollo 11\t1\n")
         << queries;
   }
-  EXPECT_EQ(run("echo Moon | pr_gpu --beta 0 --top 1 --queries - g.txt").out, "Moon\tMoon\t1\n");
+  EXPECT_EQ(run("echo Apollo 11 | pr_gpu --beta 0 --top 1 --queries - g.txt").out,
+            "Apollo 11\tApollo 11\t1\n");
 }
 
 TEST_F(QueryFiles, RecommendationsLeaveOutSeedsAndWhatTheyCannotReach) {
@@ -102,6 +107,7 @@ TEST_F(QueryFiles, RecommendationsLeaveOutSeedsAndWhatTheyCannotReach) {
             "query,label,rank\n'=1,b,0.25\n'=1,c,0.25\n\"x\"\"y\",c,0.5\nw,c,0.375\n");
   EXPECT_THAT(run(command + "--queries q --format json").out,
               testing::HasSubstr("},\n\"x\\\"y\": {\n  \"rank\": {\n    \"c\": 0.5\n"));
+  EXPECT_EQ(run("printf 'a,1\\nb,0' | " + command + "--personalize -").out, "c\t0.25\n");
   EXPECT_EQ(run(command + "--seed b").out, "c\t0.5\n");
 }
 

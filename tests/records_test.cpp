@@ -11,6 +11,7 @@ constexpr const char* kRound =
 
 TEST_F(Rounds, ARoundTakesTheStoredRanksAsTheyAre) {
   write("r", "a\t3|b,c,b\nb\t1|\n");
+  EXPECT_THAT(run(kRound + std::string("--beta 1 r")).err, testing::HasSubstr("0.25 of the rank was lost"));
   EXPECT_EQ(run(kRound + std::string("--beta 1 r")).out, "a\t0|b,b,c\nb\t2|\nc\t1|\n");
   EXPECT_EQ(
       run("printf 'a b\\na b\\n' | pr_gpu convert --format hadoop --initial-rank 1 --repeats count").out,

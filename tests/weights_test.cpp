@@ -43,12 +43,17 @@ TEST_F(WeightedFiles, TablesAreReadAsTheyAreSaved) {
                        {"a\tb\t1\r\nb\ta\t5e-1\r\na\tb\t+1", graph},
                        {"\"a\",\"b\",\"2\"\n\"b\",\"a\",\"0.5\"\n", graph},
                        {"a;b;2\nb;a;0,5\n", graph},
+                       {"a\tb\t2,000\nb\ta\t0,5\n", graph},
+                       {"a;b;2.000\nb;a;0.5\n", graph},
+                       {"a,b,{'weight': 2}\nb,a,{'weight': 0.5}\n", graph},
                        {"x,y,count\na,b,2\nb,a,0.5\n", graph},
                        {"a b 2 1999 # why\nb a 0.5 2001\nb c 0 2002\n", graph},
                        {"a b {'weight': 2}\nb a {'color': 'red', 'weight': np.float64(0.5)}\n", graph},
                        {"1 2 3\nx 1 4\n2 1 5\n", "1>2:3 2>1:5 x>1:4"},
                        {"#a\tb\t2\nb\t#a\t3\n", "#a>b:2 b>#a:3"}});
   expect_weights("Count", {{"count,target,source\n2,b,a\n0.5,a,b\n", graph},
+                           {"\"from\" \"to\" \"count\"\n\"1\" \"a\" \"b\" 2\n\"3\" \"b\" \"a\" 0.5\n", graph},
+                           {"\tsource\ttarget\tcount\n0\ta\tb\t2\n1\tb\ta\t0.5\n", graph},
                            {"x y count\na b 2\nb a 0.5\n", graph},
                            {"# from to count\na b 2\nb a 0.5\n", graph},
                            {"a b {'Count': 2}\nb a {}\n", "a>b:2 b>a:1"}});
@@ -99,6 +104,8 @@ TEST_F(WeightedFiles, AWrongWeightIsNamedWithItsLine) {
        {"a\tb\t1\nb\ta\t1,500\n", "no number"},
        {"a,b,1\nb,a,\n", ":2: \"b,a,\" has no weight"},
        {"a b\n", "has no weight"},
+       {"a;b;1.200\na;c;950\n", "may mark thousands"},
+       {"from to\n1 10 20\n2 10 30\n3 30 10\n", "--columns 2,3"},
        {"a b {'w': 1}\n", "no attribute \"weight\""},
        {"a: b c\n", "leave out --weight"},
        {"%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n", ":3: \"1 2\" has no weight"},
@@ -106,7 +113,7 @@ TEST_F(WeightedFiles, AWrongWeightIsNamedWithItsLine) {
        {"*Vertices 2\n*Arcs\n1 2\n", "has no weights"},
        {"graph [ node [ id 1 ]\nedge [ source 1 target 1 value -2 ] ]", ":2: \"edge\" has the weight"}});
   options.weight = "cost";
-  expect_refusals({{"source,target,weight\na,b,1\n", "no header with the column \"cost\""},
+  expect_refusals({{"source,target,weight\na,b,1\n", "does not name a column \"cost\""},
                    {"p sp 2 1\na 1 2 3\n", "give --weight 3"}});
   options.weight = "2";
   expect_refusals({{"1 2 3\n", "an end of the edge"}});

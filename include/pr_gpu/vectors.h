@@ -20,9 +20,9 @@ struct SeedFile {
 SeedFile read_seeds(const std::string& path);
 
 // Normalised. A label that is given twice gets both weights. Throws Error for one that is no node.
-Buffer<double> teleport_vector(const SeedFile& file, const Labels& labels);
+Query seeds_in(const SeedFile& file, const Labels& labels);
 // Each has the same weight.
-Buffer<double> teleport_vector(std::span<const std::string> seeds, const Labels& labels);
+Query seeds_in(std::span<const std::string> seeds, const Labels& labels);
 
 struct Queries {
   Labels names;  // in the order in which the file first has them

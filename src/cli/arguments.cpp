@@ -86,20 +86,19 @@ std::optional<double> Arguments::real(const std::string& name) const {
 }
 
 std::vector<double> Arguments::reals(const std::string& name) const {
-  const std::optional<std::string> given = text(name);
-  if (!given) return {};
-  Row row;
-  row.split(*given, Separator::kComma);
-  if (row.columns == 2 && all_digits(row[0]) && all_digits(row[1])) {
-    throw UsageError(
-        fmt::format("--{0} must be a number with a decimal point: {1}.{2}, or {1}.0,{2}.0 for two", name,
-                    row[0], row[1]));
-  }
   std::vector<double> values;
-  for (std::size_t column = 0; column < std::max<std::size_t>(row.columns, 1); ++column) {
-    const std::optional<double> value = parse_number<double>(row[column]);
-    if (!value) refuse(name, "a number such as 0.5, or several with commas between them", *given);
-    values.push_back(*value);
+  for (const std::string& given : texts(name)) {
+    Row row;
+    row.split(given, Separator::kComma);
+    if (row.columns == 2 && all_digits(row[0]) && all_digits(row[1]))
+      throw UsageError(
+          fmt::format("--{} must be a number with a decimal point, such as {}.{}; in a list, give each one",
+                      name, row[0], row[1]));
+    for (std::size_t column = 0; column < std::max<std::size_t>(row.columns, 1); ++column) {
+      const std::optional<double> value = parse_number<double>(row[column]);
+      if (!value) refuse(name, "a number such as 0.5, or several with commas between them", given);
+      values.push_back(*value);
+    }
   }
   return values;
 }

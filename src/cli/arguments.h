@@ -42,7 +42,7 @@ class Arguments {
   // Of an option that may be repeated.
   std::vector<std::string> texts(const std::string& name) const;
   std::optional<double> real(const std::string& name) const;
-  // With commas between them.
+  // With commas between them, or with the option repeated.
   std::vector<double> reals(const std::string& name) const;
   // It may be written as 1e6.
   std::optional<std::uint64_t> whole(const std::string& name, std::uint64_t least,

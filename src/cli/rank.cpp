@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <filesystem>
+#include <numeric>
 
 #include "cli/commands.h"
 #include "cli/progress.h"
@@ -138,7 +140,7 @@ class RankCommand {
     const Query seeds = options_.surfer.excludes_seeds ? surfer_.seeds() : Query();
     for (std::size_t i = 0; i < options_.betas.size() && reader_stayed_; ++i) {
       const double beta = options_.betas[i];
-      if (i > 0) surfer_.start_from(graph.ranks());
+      if (i > 0 && !options_.solve.exact_steps) surfer_.start_from(graph.ranks());
       const SolveOptions options = solve_options(beta, seeds.size());
       const Solution solution = graph.solve(options, [&](std::uint64_t step, const StepTotals& totals) {
         progress.show([&] { return fmt::format("solving: step {}, Δ = {:.1e}", step, totals.delta); });
@@ -175,6 +177,17 @@ class RankCommand {
     });
   }
 
+  // Of what the ranks would sum to without the leak. That tends to 1, from the sum of any stored ranks.
+  double lost_share(const Solution& solution, const SolveOptions& options) const {
+    const std::span<const double> start = options.surfer.start;
+    const double excess =
+        options_.read.stored_ranks && !solution.accelerated && (!is_sweep_ || options.exact_steps)
+            ? std::accumulate(start.begin(), start.end(), -1.0)
+            : 0;
+    const double whole = 1 + excess * std::pow(options.beta, static_cast<double>(solution.steps));
+    return whole > 0 ? std::max(1 - solution.last.rank_sum / whole, 0.0) : 0;
+  }
+
   // Validates the solve if that is wanted. Returns its solution, scaled as the ranks will be.
   Solution record(Run::Solve solve, const SolveOptions& options, const Graph& graph, const Labels& labels,
                   Progress& progress) {
@@ -187,7 +200,7 @@ class RankCommand {
       run_.seconds.validate += watch_.lap();
     }
     Solution& solution = solve.solution;
-    if (options.surfer.dangling == Dangling::kLeak) solve.leaked = std::max(1 - solution.last.rank_sum, 0.0);
+    if (options.surfer.dangling == Dangling::kLeak) solve.leaked = lost_share(solution, options);
     solution.last.rank_sum *= scale(labels);
     if (solution.error_bound) *solution.error_bound *= scale(labels);
     run_.add(solve, options_.surfer.query_file.has_value());

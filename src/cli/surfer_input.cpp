@@ -22,11 +22,14 @@ std::vector<std::string> SurferInput::match(const Labels& labels) {
     notes.push_back(fmt::format("{} {}", fmt::group_digits(queries_.seeds.size()),
                                 queries_.seeds.size() == 1 ? "query" : "queries"));
   } else if (seed_file_) {
-    teleport_ = teleport_vector(*seed_file_, labels);
+    seeds_ = seeds_in(*seed_file_, labels);
   }
-  if (!options_.seeds.empty()) teleport_ = teleport_vector(options_.seeds, labels);
-  if (!teleport_.empty())
-    notes.push_back("jumps to " + counted(teleport_.size() - std::ranges::count(teleport_, 0), "seed"));
+  if (!options_.seeds.empty()) seeds_ = seeds_in(options_.seeds, labels);
+  if (!seeds_.empty()) {
+    teleport_ = teleport_of(seeds_, static_cast<NodeId>(labels.size()));
+    notes.push_back("jumps to " +
+                    counted(seeds_.size() - std::ranges::count(seeds_, 0, &Seed::chance), "seed"));
+  }
   constexpr std::array kDeadEnds = {"", "spread their rank evenly", "keep their rank", "leak their rank"};
   if (options_.dangling != Dangling::kTeleport)
     notes.push_back(fmt::format("dead ends {}", kDeadEnds[static_cast<int>(options_.dangling)]));
@@ -40,14 +43,6 @@ std::vector<std::string> SurferInput::match(const Labels& labels) {
   seed_file_.reset();
   start_file_.reset();
   return notes;
-}
-
-Query SurferInput::seeds() const {
-  Query seeds;
-  for (std::size_t node = 0; node < teleport_.size(); ++node) {
-    if (teleport_[node] > 0) seeds.push_back({static_cast<NodeId>(node), teleport_[node]});
-  }
-  return seeds;
 }
 
 }  // namespace pr_gpu::cli

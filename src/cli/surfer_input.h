@@ -30,7 +30,7 @@ class SurferInput {
 
   const Queries& queries() const { return queries_; }
   // Those of the one teleport vector.
-  Query seeds() const;
+  const Query& seeds() const { return seeds_; }
   Surfer surfer() const { return {.teleport = teleport_, .dangling = options_.dangling, .start = start_}; }
 
  private:
@@ -38,6 +38,7 @@ class SurferInput {
   std::optional<SeedFile> seed_file_;
   std::optional<RankFile> start_file_;
   Queries queries_;
+  Query seeds_;
   Buffer<double> teleport_;
   Buffer<double> start_;
 };

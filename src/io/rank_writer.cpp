@@ -91,9 +91,10 @@ std::string opening_of(Format format, const std::optional<RankGroup>& group) {
 std::string json_ending(const Solution& solution) {
   return fmt::format(
       "\n  }},\n  \"converged\": {},\n  \"iterations\": {},\n  \"delta\": {},\n  \"rank_sum\": {},\n"
-      "  \"error_bound\": {}\n}}",
+      "  \"error_bound\": {}{}\n}}",
       solution.converged, solution.steps, solution.last.delta, solution.last.rank_sum,
-      solution.error_bound ? fmt::to_string(*solution.error_bound) : "null");
+      solution.error_bound ? fmt::to_string(*solution.error_bound) : "null",
+      solution.stop == Stop::kOrderProved ? ",\n  \"order_proved\": true" : "");
 }
 
 }  // namespace

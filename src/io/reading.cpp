@@ -58,8 +58,8 @@ void Reading::offer_the_value() const {
 void Reading::note_weights(bool found) {
   if (found) report.notes.emplace_back(wants_weights() ? "with weights" : "weights not used");
   if (found || !wants_weights() || edges_ == 0) return;
-  throw Error(fmt::format("{} has no weights for --weight {}; correct it, or leave it out", report.name,
-                          printable(options().weight)));
+  throw Error(fmt::format("{} has no weights for --weight {}; give 3 or their name, or leave it out",
+                          report.name, printable(options().weight)));
 }
 
 void Reading::mirror() {

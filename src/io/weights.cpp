@@ -20,18 +20,29 @@ std::optional<double> weight_number(std::string_view text, bool decimal_comma) {
   return parse_number<double>(digits);
 }
 
+bool may_group_thousands(std::string_view text, char mark) {
+  if (text.starts_with('"')) text = text.substr(1, text.size() - 2);
+  const std::size_t at = text.find(mark);
+  return at - 1 < 3 && at + 4 == text.size() && text[0] != '0' && all_digits(text.substr(0, at)) &&
+         all_digits(text.substr(at + 1));
+}
+
 std::optional<std::string> weight_problem(std::string_view text, std::optional<double> number) {
   if (number && *number >= 0 && std::isfinite(*number)) return std::nullopt;
-  if (text.empty()) return "has no weight; give it one, or correct --weight";
+  if (text.empty()) return "has no weight; give it one";
   return fmt::format("has the weight {}, which is {}", excerpt(text),
-                     !number       ? "no number that fp64 holds; write it as in 1234.5, or correct --weight"
-                     : *number < 0 ? "negative; correct it, or leave out --weight"
+                     !number       ? "no number that fp64 holds; write it as in 1234.5"
+                     : *number < 0 ? "negative; correct it"
                                    : "not finite; correct it");
 }
 
 double parse_weight(std::string_view text, std::string_view line, bool decimal_comma) {
   const std::optional<double> number = weight_number(text, decimal_comma);
   if (const std::optional<std::string> problem = weight_problem(text, number)) throw BadLine{line, *problem};
+  if (decimal_comma && may_group_thousands(text, '.'))
+    throw BadLine{line,
+                  "has the weight " + excerpt(text) +
+                      ", whose point may mark thousands; leave it out, or write a comma for a fraction"};
   return number.value_or(0);
 }
 

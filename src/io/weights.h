@@ -11,6 +11,9 @@ namespace pr_gpu {
 // Any number, in quotes or not. A comma is the decimal mark only where that is asked for.
 std::optional<double> weight_number(std::string_view text, bool decimal_comma = false);
 
+// As in "1.200" or "12,500".
+bool may_group_thousands(std::string_view text, char mark);
+
 // Why the text is no weight, to follow what holds it; nothing if it is one.
 std::optional<std::string> weight_problem(std::string_view text, std::optional<double> number);
 

@@ -69,6 +69,7 @@ struct Fit {
 bool ends_source_with_colon(std::string_view line) {
   line = trimmed(line);
   const std::size_t colon = line.find(':', line.starts_with('"') ? past_closing_quote(line) : 0);
+  if (line.find("{'") < colon) return false;  // a key among NetworkX's attributes
   const std::string_view first = take_field(line, Separator::kBlanks).raw;
   return colon != std::string_view::npos &&
          (first.ends_with(':') || (colon < first.size() && first.substr(colon).starts_with(":[")));

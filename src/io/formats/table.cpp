@@ -8,6 +8,7 @@
 #include "io/line_chunks.h"
 #include "io/table/lookalikes.h"
 #include "io/table/plain_rows.h"
+#include "io/table/weight_column.h"
 #include "io/weights.h"
 #include "support/text.h"
 
@@ -111,7 +112,7 @@ class TableParser {
 
   std::optional<double> weight_of(std::string_view line, const Row& row) const {
     if (!reading_.wants_weights()) return std::nullopt;
-    return parse_weight(dialect_.weight_text(line, row), line, dialect_.has_decimal_comma());
+    return parse_weight(dialect_.weight_text(line, row), line, dialect_.has_decimal_comma);
   }
 
   // False if the row is data like any other.

@@ -1,13 +1,12 @@
 #include "io/table/dialect.h"
 
-#include <fmt/format.h>
 #include <strings.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <utility>
 
+#include "io/table/weight_column.h"
 #include "io/weights.h"
 #include "support/text.h"
 
@@ -124,23 +123,24 @@ void describe_labels(std::span<const std::string_view> sample, Dialect& dialect)
   dialect.quotes_text = dialect.line_rules().separator != 0 || (any_quoted && text_is_quoted);
 }
 
-// "a,b,count" above "x,y,1" is a header, if that column is to hold the weights.
-std::optional<Header> header_above_weights(std::span<const std::string_view> sample, Separator separator,
-                                           Ends ends, const ReadOptions& options) {
-  if (options.weight.empty() || options.skip == 0U || sample.size() < 2) return std::nullopt;
-  std::array<Row, 2> rows;
-  for (std::size_t i = 0; i < rows.size(); ++i) rows[i].split(without_mark(sample[i]), separator);
-  const std::size_t column = given_column(options.weight, rows[0]).value_or(SIZE_MAX);
-  const auto is_name = [&](std::size_t at) {
-    return !rows[0][at].empty() && !weight_number(rows[0][at], true) &&
-           std::ranges::none_of(sample.subspan(1), [&, row = Row()](std::string_view line) mutable {
-             row.split(line, separator);
-             return row[ends.source] == rows[0][at] || row[ends.target] == rows[0][at];
-           });
-  };
-  const bool is_header = is_name(column) && weight_number(rows[1][column], true) &&
-                         (!numbered_column(options.weight) || (is_name(ends.source) && is_name(ends.target)));
-  return is_header ? std::optional(Header{0, ends, false}) : std::nullopt;
+// R's write.table() starts each row with its number, and has no name for that column.
+bool has_row_names(std::span<const std::string_view> sample, const Header& header, Separator separator) {
+  Row row;
+  row.split(without_mark(sample[header.row]), separator);
+  const std::size_t names = row.columns;
+  const auto rows = sample.subspan(header.row + 1);
+  std::set<std::string_view> quoted;
+  std::size_t numbered = 0;
+  for (const std::string_view line : rows) {
+    row.split(line, separator);
+    if (row.fields.size() != names + 1) return false;
+    if (row.fields[0].quoted && all_digits(row.fields[0].inside_quotes())) quoted.insert(row[0]);
+    numbered += row[0] == std::to_string(numbered + 1) ? 1 : 0;
+  }
+  if (numbered < 3 || numbered < rows.size()) return !rows.empty() && quoted.size() == rows.size();
+  throw BadLine{rows[0],
+                "has one field more than its header, and may start with its own number; give --columns 2,3, "
+                "or --columns 1,2 if that is its source"};
 }
 
 }  // namespace
@@ -150,40 +150,13 @@ std::string_view Dialect::weight_text(std::string_view line, const Row& row) con
   return holds_any(line, "{") ? dict_value(line, weight_key).value_or("1") : "";
 }
 
-void find_weights(std::span<const std::string_view> sample, std::string_view comment,
-                  const std::string& weight, Dialect& dialect) {
-  const auto first =
-      std::ranges::find_if_not(sample, [&](std::string_view line) { return dialect.is_heading(line); });
-  const std::string_view line = first == sample.end() ? sample[0] : *first;
-  Row row;
-  dialect.split(line, row);
-  dialect.is_table = true;
-  if (row[2].starts_with('{')) {
-    dialect.weight_key = weight == "3" ? "weight" : weight;
-    if (std::ranges::any_of(sample, [&](std::string_view other) {
-          return dict_value(other, dialect.weight_key).has_value();
-        }))
-      return;
-    throw BadLine{line, fmt::format("has no attribute {}, nor have the rows below it; correct --weight",
-                                    excerpt(dialect.weight_key))};
-  }
+Row Dialect::column_names() const {
   Row names;
-  if (!dialect.headings.empty()) {
-    names.split(dialect.headings.back(), dialect.separator);
-  } else {
-    names.split(trimmed(comment.substr(std::min(comment.size(), comment.find_first_not_of("#%")))),
-                Separator::kAny);
-    if (names.fields.size() != row.fields.size()) names = {};
-  }
-  dialect.weight_column = given_column(weight, names);
-  if (!dialect.weight_column) {
-    throw BadLine{
-        sample[0],
-        fmt::format("is no header with the column {}; correct --weight, or give it the column's number",
-                    excerpt(weight))};
-  }
-  if (dialect.weight_column == dialect.ends.source || dialect.weight_column == dialect.ends.target)
-    throw BadLine{line, "has an end of the edge in the column of --weight; give another, or --columns A,B"};
+  names.split(header, separator);
+  const std::size_t unnamed = has_row_names ? 1 : 0;
+  names.fields.insert(names.fields.begin(), unnamed, Field{});
+  names.columns += unnamed;
+  return names;
 }
 
 LineRules Dialect::line_rules() const {
@@ -258,13 +231,15 @@ Dialect find_dialect(std::span<const std::string_view> sample, Separator separat
   if (header) {
     for (const std::string_view line : sample.first(header->row + 1))
       dialect.headings.emplace_back(trimmed(line));
-    dialect.ends = header->ends;
+    dialect.header = without_mark(sample[header->row]);
+    dialect.has_row_names = !given_ends(options.columns) && has_row_names(sample, *header, separator);
+    const std::size_t shift = dialect.has_row_names ? 1 : 0;
+    dialect.ends = {header->ends.source + shift, header->ends.target + shift};
   }
   describe_labels(sample, dialect);
   if (!header) return dialect;
 
-  Row names;
-  names.split(without_mark(sample[header->row]), separator);
+  const Row names = dialect.column_names();
   // Other words may be a title, however many there are.
   if (!header->names_ends && names.columns != dialect.columns) return dialect;
   dialect.columns = names.columns;

@@ -25,11 +25,14 @@ struct Dialect {
   bool is_table = false;                     // further columns are known not to be more targets
   bool is_settled = false;                   // the user or a header has said what the columns are
   bool has_weights = false;                  // a header says so
-  bool numeric = false;                      // the labels are digits
-  bool single_words = false;                 // no label holds a separator of any kind
-  bool quotes_text = false;                  // all quotes around a field are quoting, needed or not
-  bool is_own = false;                       // pr_gpu wrote it, so nothing is left to judge
-  std::vector<std::string> headings;         // any title rows, then the header
+  bool has_decimal_comma = false;
+  bool has_row_names = false;         // in a first column that the header leaves out
+  bool numeric = false;               // the labels are digits
+  bool single_words = false;          // no label holds a separator of any kind
+  bool quotes_text = false;           // all quotes around a field are quoting, needed or not
+  bool is_own = false;                // pr_gpu wrote it, so nothing is left to judge
+  std::vector<std::string> headings;  // any title rows, then the header, trimmed
+  std::string header;
 
   LineRules line_rules() const;
 
@@ -40,7 +43,9 @@ struct Dialect {
   bool is_weighted() const { return weight_column || !weight_key.empty(); }
   // Of a line that has been split into `row`.
   std::string_view weight_text(std::string_view line, const Row& row) const;
-  bool has_decimal_comma() const { return separator == Separator::kSemicolon; }
+
+  // Of a table with a header.
+  Row column_names() const;
 
   bool is_heading(std::string_view line) const;
 
@@ -59,10 +64,6 @@ Separator find_separator(std::span<const std::string_view> sample, const ReadOpt
 // Throws BadLine where a row may or may not be a header.
 Dialect find_dialect(std::span<const std::string_view> sample, Separator separator,
                      const ReadOptions& options);
-
-// Finds where --weight is: by the header, the comment above the rows or the first of them. Throws BadLine.
-void find_weights(std::span<const std::string_view> sample, std::string_view comment,
-                  const std::string& weight, Dialect& dialect);
 
 // As `pr_gpu convert` writes "edges" or "csv".
 Dialect own_dialect(std::string_view format);

@@ -60,7 +60,8 @@ bool take_cells(std::string_view& text, const Dialect& dialect, TableBatch& batc
     if (column == dialect.ends.source) source = cell;
     if (column == dialect.ends.target) target = cell;
     if (column == dialect.type_column) type = cell;
-    if (column == dialect.weight_column) weight = parse_number<double>(cell);
+    if (column == dialect.weight_column && !(dialect.has_decimal_comma && holds_any(cell, ".")))
+      weight = parse_number<double>(cell);
   }
   if (dialect.is_weighted() && !(weight >= 0.0 && weight < double{INFINITY})) return false;
   const std::string_view row(text.data(), at);
