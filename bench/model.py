@@ -7,12 +7,13 @@ It needs igraph, and prints Markdown. Each result is checked against igraph's.
 import argparse
 import importlib
 import json
+import multiprocessing
 import random
 import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from suite import head, row, unpacked
 
 QUERIES = 64
 TOP = 10
+QUERY_SECONDS = 5
 LIMIT = 1e-8  # igraph stops at 1e-10, and does not compensate its sums
 
 Edges = list[tuple[int, int]]
@@ -69,18 +71,39 @@ class Trial:
             theirs.append(seconds)
         return [statistics.median(ours), statistics.median(theirs) / statistics.median(ours)]
 
-    def queries(self) -> list[float]:
-        """Our time includes each query's top ten; igraph's does not."""
+    def igraph_queries(self, seeds: list[int], ours: list[dict[int, float]]) -> Iterator[float]:
+        """The seconds of those that it finishes: for some seeds it runs for many minutes."""
+        receiver, sender = multiprocessing.Pipe(duplex=False)
+
+        def solve_from(first: int) -> None:
+            for seed, ranks in zip(seeds[first:], ours[first:]):
+                expected, seconds = timed(lambda: self.graph.personalized_pagerank(reset_vertices=seed))
+                sender.send((max(abs(rank - expected[node]) for node, rank in ranks.items()), seconds))
+
+        query = 0
+        while query < len(seeds):
+            child = multiprocessing.get_context("fork").Process(target=solve_from, args=(query,), daemon=True)
+            child.start()
+            while query < len(seeds) and receiver.poll(QUERY_SECONDS):
+                difference, seconds = receiver.recv()
+                if difference > LIMIT:
+                    raise SystemExit("a query's ranks differ from igraph's")
+                query += 1
+                yield seconds
+            child.kill()
+            child.join()
+            query += 1
+
+    def queries(self) -> list[float | int]:
+        """Our time includes each query's top ten. A query that igraph does not finish counts as its mean one."""
         seeds = [source for source, _ in self.random.sample(self.edges, QUERIES)]
         rows, stats = self.run("--top", TOP, "--queries", write_rows(self.folder / "q", enumerate(seeds)), self.plain)
-        theirs = 0.0
-        for query, seed in enumerate(seeds):
-            expected, seconds = timed(lambda: self.graph.personalized_pagerank(reset_vertices=seed))
-            theirs += seconds
-            if max(abs(float(rank) - expected[int(node)]) for name, node, rank in rows if name == str(query)) > LIMIT:
-                raise SystemExit("a query's ranks differ from igraph's")
+        ranks = [
+            {int(node): float(rank) for name, node, rank in rows if int(name) == query} for query in range(QUERIES)
+        ]
+        theirs = list(self.igraph_queries(seeds, ranks))
         ours = stats["seconds"]["solve"] + stats["seconds"]["write"]
-        return [ours, theirs / ours]
+        return [ours, QUERIES * statistics.mean(theirs) / ours, QUERIES - len(theirs)]
 
     def warm_start(self) -> list[str]:
         """The passes from uniform ranks and from the old ones, after 1% of the edges got a random target."""
@@ -96,17 +119,26 @@ class Trial:
         ]
 
 
+def measure(program: Path, file: Path) -> None:
+    with tempfile.TemporaryDirectory(prefix="pr_gpu_model_") as folder:
+        trial = Trial(program, unpacked(file, Path(folder) / "graph.txt"), Path(folder))
+        print(row(file.name.partition(".")[0], *trial.queries(), *trial.weights(), *trial.warm_start()), flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path, help="edge lists of numbers, plain or .xz")
     parser.add_argument("--build", type=Path, default=Path(__file__).parents[1] / "build", help="the programs' folder")
     options = parser.parse_args()
-    times = ["weighted solve, s", "igraph over it", f"{QUERIES} queries, s", "igraph over them"]
-    print(head("graph", *times, "passes, cold → warm: auto", "power"))
+    times = [f"{QUERIES} queries, s", "igraph over them", "unfinished", "weighted solve, s", "igraph over it"]
+    print(head("graph", *times, "passes, cold → warm: auto", "power"), flush=True)
     for file in options.files:
-        with tempfile.TemporaryDirectory(prefix="pr_gpu_model_") as folder:
-            trial = Trial(options.build / "pr_gpu", unpacked(file, Path(folder) / "graph.txt"), Path(folder))
-            print(row(file.name.partition(".")[0], *trial.weights(), *trial.queries(), *trial.warm_start()), flush=True)
+        # A process of its own for each, since one that has started OpenMP's threads cannot fork.
+        child = multiprocessing.get_context("fork").Process(target=measure, args=(options.build / "pr_gpu", file))
+        child.start()
+        child.join()
+        if child.exitcode != 0:
+            raise SystemExit(child.exitcode)
 
 
 if __name__ == "__main__":
