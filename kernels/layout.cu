@@ -203,6 +203,7 @@ __global__ __launch_bounds__(kScanThreads) void find_local_edges(RowParts parts,
 }
 
 NodeId count_hot_rows(const Layout& layout, const Stream& stream) {
+  if (!layout.ordering.has_hot_rows()) return 0;
   const NodeId rows = std::min(tile_policy().hot_rows, layout.size.nodes);
   const NodeId* const out_degree = layout.out_degree.data();
   const EdgeIndex edges = thrust::reduce(on(stream), out_degree, out_degree + rows, EdgeIndex{0});

@@ -41,7 +41,7 @@ TEST_F(Rounds, WhatMakesNoSenseIsRefusedByName) {
   expect_failure("pr_gpu --format hadoop --top 1 textbook.txt", 2, "--top");
   expect_failure("pr_gpu --format hadoop --weight 3 textbook.txt", 2, "--weight");
   expect_failure("pr_gpu convert --initial-rank 1 textbook.txt", 2, "--format hadoop");
-  expect_failure("pr_gpu convert --weight 3 textbook.txt", 2, "--weight");
+  expect_failure("pr_gpu convert --weight 3 --format hadoop textbook.txt", 2, "--weight");
 }
 
 }  // namespace

@@ -94,6 +94,19 @@ TEST_F(WeightedFiles, OppositeEdgesAddAndALoopCountsOnce) {
   EXPECT_EQ(weights_of("a b\na a\na b\nb a\n"), "a>b:2 b>a:1");
 }
 
+TEST_F(WeightedFiles, ConvertedOnesReadBack) {
+  options.weight = "weight";
+  for (const std::string graph : {"1\t2\t3\n2\t1\t0.1\n1\t2\t4\n", "=a\tb, c\t2\nb, c\t=a\t1e-300\n"}) {
+    write("in", "from\tto\tweight\n" + graph);
+    for (const std::string format : {"edges", "csv", "mtx"})
+      EXPECT_EQ(weights_of(run("pr_gpu convert --weight 3 in --format " + format).out),
+                weights_of(read("in")))
+          << format;
+  }
+  EXPECT_EQ(run("pr_gpu convert --weight 3 --format csv <<<'a b 2.5'").out,
+            "source,target,weight\na,b,2.5\n");
+}
+
 TEST_F(WeightedFiles, AWrongWeightIsNamedWithItsLine) {
   options.weight = "3";
   expect_refusals(

@@ -8,10 +8,15 @@ namespace pr_gpu {
 
 enum class GraphFormat { kEdges, kCsv, kAdjacency, kHadoop, kMatrixMarket };
 
+struct GraphValues {
+  std::span<const double> ranks{};  // for Hadoop records; 1/n if empty
+  bool weights = false;             // for edge lists, CSV and Matrix Market, as a third column
+};
+
 // Sorted, and so that read_graph() gives the same nodes, labels and edges back. Repeats are merged unless the
-// edges have weights, which are not written. Hadoop records get the `ranks`, or else 1/n. Returns the number
-// of edges. Throws Error, before it writes, for a label that the format cannot hold.
+// edges have weights. Returns the number of edges. Throws Error, before it writes, for a label that the
+// format cannot hold.
 EdgeIndex write_graph(LabelledEdges graph, GraphFormat format, const TextSink& sink,
-                      std::span<const double> ranks = {});
+                      const GraphValues& values = {});
 
 }  // namespace pr_gpu

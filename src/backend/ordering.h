@@ -51,6 +51,7 @@ class Ordering {
 
   // In tiles, of any stage up to one past the last.
   std::uint32_t stage_start(std::uint32_t stage) const;
+  bool has_hot_rows() const { return hot_tiles_ > 0; }
   NodeId core_rows() const { return grid.first_row(core_tiles); }
 
   TileGrid grid{};

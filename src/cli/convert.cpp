@@ -94,7 +94,9 @@ Status convert(int argc, const char* const* argv) {
   const std::string path = named ? *named : take_output(paths);
   const GraphFormat format = choose_graph_format(arguments, path);
   const ReadOptions options = read_options(arguments);
-  if (!options.weight.empty()) throw UsageError("convert does not write weights; leave out --weight");
+  if (!options.weight.empty() && (format == GraphFormat::kAdjacency || format == GraphFormat::kHadoop))
+    throw UsageError(
+        "lists of links hold no weights; leave out --weight, or give --format edges, csv or mtx");
   const std::optional<double> initial_rank = arguments.real("initial-rank");
   if (initial_rank && format != GraphFormat::kHadoop)
     throw UsageError("only Hadoop records hold an --initial-rank; give --format hadoop");
@@ -112,8 +114,9 @@ Status convert(int argc, const char* const* argv) {
   const NodeId nodes = input.graph.edges.nodes;
   const Buffer<double> ranks(initial_rank ? nodes : 0, initial_rank.value_or(0));
   progress.show([&] { return "writing " + counted(input.counts.listed, "edge"); });
-  const EdgeIndex edges = write_graph(
-      std::move(input.graph), format, [&](std::string_view text) { output.write(text); }, ranks);
+  const EdgeIndex edges =
+      write_graph(std::move(input.graph), format, [&](std::string_view text) { output.write(text); },
+                  {ranks, !options.weight.empty()});
   output.commit();
   progress.stop();
   if (!quiet)

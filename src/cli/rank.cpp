@@ -238,7 +238,7 @@ class RankCommand {
       if (options_.writes_records) {
         Buffer<double> ranks = graph.ranks();
         for (double& rank : ranks) rank *= scale(labels);
-        write_graph({labels, std::move(links_)}, GraphFormat::kHadoop, sink, ranks);
+        write_graph({labels, std::move(links_)}, GraphFormat::kHadoop, sink, {ranks});
       } else if (as_table) {
         sink((group ? fmt::format("{} {}\n", group->column, printable(group->key)) : "") +
              rank_table(ranking(), labels, !options_.surfer.query_file));

@@ -22,11 +22,12 @@ bool starts_like_a_comment(std::string_view label) {
 
 class GraphWriter {
  public:
-  GraphWriter(LabelledEdges graph, GraphFormat format, std::span<const double> ranks)
+  GraphWriter(LabelledEdges graph, GraphFormat format, const GraphValues& values)
       : format_(format),
         labels_(std::move(graph.labels)),
         links_(out_links(std::move(graph.edges))),
-        ranks_(ranks) {}
+        ranks_(values.ranks),
+        writes_weights_(values.weights && !links_.weights.empty()) {}
 
   EdgeIndex write(const TextSink& sink) const {
     const bool needs_comments = format_ == GraphFormat::kCsv && !is_plain_table();
@@ -41,7 +42,9 @@ class GraphWriter {
     if (format_ == GraphFormat::kEdges) sink(format_line("edges"));
     if (format_ == GraphFormat::kAdjacency) sink(format_line("adjacency"));
     if (needs_comments) sink(format_line("csv"));
-    if (format_ == GraphFormat::kMatrixMarket) sink("%%MatrixMarket matrix coordinate pattern general\n");
+    if (format_ == GraphFormat::kMatrixMarket)
+      sink(
+          fmt::format("%%MatrixMarket matrix coordinate {} general\n", writes_weights_ ? "real" : "pattern"));
     if (needs_comments || format_ == GraphFormat::kEdges) {
       write_nodes(sink, [&](NodeId node, std::string& text) {
         text += is_isolated(node) ? node_line('#', labels_[node]) : "";
@@ -54,7 +57,7 @@ class GraphWriter {
         });
       sink(fmt::format("{0} {0} {1}\n", labels_.size(), links_.offsets.back()));
     }
-    if (format_ == GraphFormat::kCsv) sink("source,target\n");
+    if (format_ == GraphFormat::kCsv) sink(writes_weights_ ? "source,target,weight\n" : "source,target\n");
     write_nodes(sink, [&](NodeId node, std::string& text) { append_links(node, text); });
     return links_.offsets.back();
   }
@@ -137,6 +140,9 @@ class GraphWriter {
       if (!is_list) append_node(node, text);
       if (format_ != GraphFormat::kHadoop || &target != targets.data()) text += separator();
       append_node(target, text);
+      if (writes_weights_ && !is_list)
+        fmt::format_to(std::back_inserter(text), FMT_COMPILE("{}{}"), separator(),
+                       links_.weights[&target - links_.sources.data()]);
       if (!is_list) text += '\n';
     }
     if (is_list) text += '\n';
@@ -151,13 +157,14 @@ class GraphWriter {
   Labels labels_;
   Csc links_;
   std::span<const double> ranks_;
+  bool writes_weights_;
 };
 
 }  // namespace
 
 EdgeIndex write_graph(LabelledEdges graph, GraphFormat format, const TextSink& sink,
-                      std::span<const double> ranks) {
-  return GraphWriter(std::move(graph), format, ranks).write(sink);
+                      const GraphValues& values) {
+  return GraphWriter(std::move(graph), format, values).write(sink);
 }
 
 }  // namespace pr_gpu

@@ -20,8 +20,8 @@ class TableParser {
   TableParser(Source& source, Reading& reading) : reading_(reading) {
     if (!reading.preamble.written_as.empty()) {
       dialect_ = own_dialect(reading.preamble.written_as);
-      dialect_.weight_column =
-          reading.wants_weights() ? std::optional(SIZE_MAX) : std::nullopt;  // it has none
+      reading.offer_the_value();
+      if (reading.wants_weights()) dialect_.weight_column = 2;
       return;
     }
     try {
@@ -202,7 +202,7 @@ class TableParser {
     notes.push_back(fmt::format("separated by {}", name_of(dialect_.separator)));
     if (!dialect_.headings.empty()) {
       notes.emplace_back("with a header");
-      reading_.note(dialect_.headings.size() - 1, "title row");
+      reading_.note(dialect_.is_own ? 0 : dialect_.headings.size() - 1, "title row");
     }
     if (dialect_.ends.source != 0 || dialect_.ends.target != 1)
       notes.push_back(fmt::format("columns {} and {}", dialect_.ends.source + 1, dialect_.ends.target + 1));
