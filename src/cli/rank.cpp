@@ -30,6 +30,8 @@ bool edges_are_typed(const RankOptions& options) {
 // A thread is worth its start and its waits from about this much work.
 constexpr std::uint64_t kBytesPerThread = 1 << 21;
 constexpr EdgeIndex kEdgesPerThread = 1 << 17;
+// A pass for a batch of queries, in passes for one.
+constexpr EdgeIndex kBatchWork = 4;
 
 // Not known for a pipe or a folder.
 std::optional<std::uint64_t> total_size(std::span<const std::string> paths) {
@@ -63,7 +65,9 @@ class RankCommand {
         bytes && options_.read.node_files.empty())
       use_threads(*bytes / kBytesPerThread + 1);
     LabelledEdges input = read(progress);
-    use_threads((run_.counts.listed + input.edges.nodes) / kEdgesPerThread + 1);
+    const EdgeIndex work =
+        (run_.counts.listed + input.edges.nodes) * (options_.surfer.query_file ? kBatchWork : 1);
+    use_threads(work / kEdgesPerThread + 1);
     run_.surfer_notes = surfer_.match(input.labels);
     run_.seconds.read = watch_.lap();
 

@@ -8,10 +8,44 @@
 namespace pr_gpu::cpu {
 namespace {
 
+// Each vector's UpdateRule, field by field, so that a register holds one field of several.
 template <std::size_t kWidth>
-PR_GPU_FOR_EACH_CPU void step_tile(const Layout& layout, std::uint32_t tile,
-                                   const std::array<UpdateRule, kWidth> rules, float* residuals,
-                                   Gatherer<double, kWidth>& gatherer, State<kWidth>& state) {
+struct Rules {
+  Jumps jumps;
+  std::array<double, kWidth> rescale;
+  std::array<double, kWidth> damping;
+  std::array<double, kWidth> teleported;
+  std::array<double, kWidth> spread;
+  std::array<double, kWidth> common;
+
+  Rules(const StepRequest& request, const Totals& before, NodeId nodes, const Jumps& to) : jumps(to) {
+    for (std::size_t vector = 0; vector < kWidth; ++vector) {
+      const UpdateRule rule(request.beta, request.rescale[vector], before[vector].dead_end_mass, nodes, to);
+      rescale[vector] = rule.rescale;
+      damping[vector] = rule.damping;
+      teleported[vector] = rule.teleported;
+      spread[vector] = rule.spread;
+      common[vector] = rule.common;
+    }
+  }
+
+  UpdateRule of(At at) const {
+    const std::size_t vector = kWidth == 1 ? 0 : at.lane;
+    UpdateRule rule;
+    rule.jumps = jumps;
+    rule.rescale = rescale[vector];
+    rule.damping = damping[vector];
+    rule.teleported = teleported[vector];
+    rule.spread = spread[vector];
+    rule.common = common[vector];
+    return rule;
+  }
+};
+
+template <std::size_t kWidth>
+PR_GPU_FOR_EACH_CPU void step_tile(const Layout& layout, std::uint32_t tile, const Rules<kWidth> rules,
+                                   float* residuals, Gatherer<double, kWidth>& gatherer,
+                                   State<kWidth>& state) {
   constexpr std::size_t kBandValues = kTiles.most_rows / kTiles.bands * kWidth;
   const NodeId first_row = layout.ordering.grid.first_row(tile);
   typename Gatherer<double, kWidth>::TileValues old_shares;
@@ -31,20 +65,19 @@ PR_GPU_FOR_EACH_CPU void step_tile(const Layout& layout, std::uint32_t tile,
         const auto update = [&](auto inflow) {
           state.update_rows(row, rows, totals, [=](At at, StepTotals& part) {
             double residual = 0;
-            const NodeState node = rules[kWidth == 1 ? 0 : at.lane](
-                gathered[at.index], inflow(at.index), old_rank[at.index], out_degree[at.row], residual, part);
+            const NodeState node = rules.of(at)(gathered[at.index], inflow(at.index), old_rank[at.index],
+                                                out_degree[at.row], residual, part);
             kept[at.index] = static_cast<float>(residual);
             return node;
           });
         };
-        if (kWidth == 1 && rules[0].jumps.are_even())
-          return update([=](std::size_t) { return rules[0].common; });
+        if (kWidth == 1 && rules.jumps.are_even())
+          return update([=](std::size_t) { return rules.common[0]; });
         // A loop of its own, so that both are vectorised.
         std::array<double, kBandValues> inflows;
-        for (std::size_t vector = 0; vector < kWidth; ++vector) {
-          for (std::size_t i = 0, index = vector; i < rows; ++i, index += kWidth)
-            inflows[index] = rules[vector].inflow(first + index, old_rank[index], out_degree[i]);
-        }
+        lanewise<kWidth>(rows, [=, to = inflows.data()](At at) {
+          to[at.index] = rules.of(at).inflow(first + at.index, old_rank[at.index], out_degree[at.row]);
+        });
         update([&](std::size_t index) { return inflows[index]; });
       });
   state.tile_totals[tile] = totals;
@@ -108,10 +141,7 @@ class CpuBackend final : public Backend {
   }
 
   std::vector<Totals> advance(const StepRequest& request) override {
-    std::array<UpdateRule, kWidth> rules;
-    for (std::size_t vector = 0; vector < kWidth; ++vector)
-      rules[vector] = {request.beta, request.rescale[vector], state_.totals[vector].dead_end_mass,
-                       size_.nodes, jumps_};
+    const Rules<kWidth> rules(request, state_.totals, size_.nodes, jumps_);
     parallel_slices(layout_.remote, 0, layout_.ordering.grid.tiles(),
                     [&](std::span<const Slice> slices) { accumulate_slices(gatherer_, slices); });
     for_each_tile(

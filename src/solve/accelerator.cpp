@@ -32,7 +32,7 @@ Accelerator::Accelerator(Backend& backend, const SolveOptions& options)
       nodes_(backend.size().nodes),
       rate_(beta_ / 8) {
   if (options.method == Method::kAuto && !options.exact_steps && beta_ > 0 && beta_ <= kLargestBeta &&
-      backend.size().edges >= kFewestEdges &&
+      backend.size().edges * std::max<std::size_t>(options.surfer.batch.size(), 1) >= kFewestEdges &&
       (backend.size().dead_ends == 0 || can_be_corrected(options.surfer))) {
     corrector_ = backend.make_corrector(history_);
   }
