@@ -21,13 +21,14 @@ class EdgeCopier {
 
   template <class Item>
   void operator()(EdgeIndex begin, EdgeIndex end, Item* to) const {
-    std::size_t run = std::ranges::upper_bound(run_starts_, begin) - run_starts_.begin() - 1;
+    std::size_t run =
+        std::upper_bound(run_starts_.begin(), run_starts_.end(), begin) - run_starts_.begin() - 1;
     for (; begin < end; begin = run_starts_[++run]) {
       const EdgeIndex first = begin - run_starts_[run];
       const std::span<const Edge> from =
           edges_.runs[run].subspan(first, std::min(end, run_starts_[run + 1]) - begin);
       if constexpr (std::is_same_v<Item, Edge>) {
-        to = std::ranges::copy(from, to).out;
+        to = std::copy(from.begin(), from.end(), to);
       } else {
         const double* weight = edges_.weights[run].data() + first;
         for (const Edge edge : from) *to++ = {edge, *weight++};
