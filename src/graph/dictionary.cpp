@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 #include <numeric>
 
 #include "graph/numbering.h"
@@ -54,7 +53,7 @@ std::uint32_t Dictionary::Shard::find_or_add(std::string_view label, std::uint32
   if (record > UINT32_MAX) throw Error("the labels take more than 2 TiB; give the nodes shorter names");
   words.resize(record + record_words(label.size()));
   words[record + 1] = static_cast<std::uint32_t>(label.size());
-  std::memcpy(words.data() + record + 2, label.data(), label.size());
+  label.copy(reinterpret_cast<char*>(words.data() + record + 2), label.size());
   slots[at] = {hash, static_cast<std::uint32_t>(record)};
   ++size;
   return slots[at].record;
