@@ -21,9 +21,7 @@ Timing time_runs(std::size_t runs, Run run) {
   run();
   std::vector<double> seconds(runs);
   std::ranges::generate(seconds, run);
-  std::ranges::sort(seconds);
-  const double median = (seconds[runs / 2] + seconds[(runs - 1) / 2]) / 2;
-  return {median, (seconds.back() - seconds.front()) / median};
+  return timing_of(std::move(seconds));
 }
 
 class Trial {
@@ -111,6 +109,12 @@ class Trial {
 };
 
 }  // namespace
+
+Timing timing_of(std::vector<double> seconds) {
+  std::ranges::sort(seconds);
+  const double median = (seconds[seconds.size() / 2] + seconds[(seconds.size() - 1) / 2]) / 2;
+  return {median, (seconds.back() - seconds.front()) / median};
+}
 
 const Measurement* GraphResult::best_baseline() const {
   const Measurement* best = nullptr;

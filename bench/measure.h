@@ -14,6 +14,8 @@ struct Timing {
   double spread = 0;  // the slowest less the fastest, over the median
 };
 
+Timing timing_of(std::vector<double> seconds);
+
 struct Measurement {
   std::string contender;
   std::string failure;  // if it is set, there are no times

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <random>
 
+#include "measure.h"
 #include "pr_gpu/error.h"
 #include "support/stopwatch.h"
 #include "support/text.h"
@@ -24,11 +25,6 @@ std::vector<Query> draw_queries(const EdgeList& edges, std::size_t count) {
     if (!run.empty()) queries.push_back({{run[random() % run.size()].source, 1}});
   }
   return queries;
-}
-
-double median_of(std::vector<double> seconds) {
-  std::ranges::sort(seconds);
-  return seconds[seconds.size() / 2];
 }
 
 }  // namespace
@@ -67,7 +63,7 @@ QueryResult measure_queries(const std::string& name, EdgeList edges, const Devic
   }
   const Placement& placement = graph.placement();
   return {name, placement.card.empty() ? counted(thread_count(), "thread") : placement.card, queries,
-          median_of(together), median_of(apart)};
+          timing_of(together).median, timing_of(apart).median};
 }
 
 std::string query_table_head() {

@@ -83,9 +83,9 @@ std::optional<Format> choose_format(const Arguments& arguments, const std::strin
   const auto given = arguments.choice<std::optional<Format>>(
       "format",
       {{"tsv", kTsv}, {"csv", kCsv}, {"json", kJson}, {"parquet", kParquet}, {"hadoop", std::nullopt}});
-  writes_records = given ? !*given : extension_of(without_compression(output)) == ".hadoop";
-  if (given) return *given;
   const std::string extension = extension_of(without_compression(output));
+  writes_records = given ? !*given : extension == ".hadoop";
+  if (given) return *given;
   if (extension == ".csv") return Format::kCsv;
   if (extension == ".json") return Format::kJson;
   if (extension == ".parquet") return Format::kParquet;

@@ -32,15 +32,15 @@ constexpr std::array kReadOptions = {
     Option{"member", "NAME", "the files to take from an archive or a folder; may hold * and ?"},
 };
 
+bool is_no_column(std::string_view text) {
+  return text.empty() || (all_digits(text) && parse_number<std::uint16_t>(text).value_or(0) == 0);
+}
+
 std::vector<std::string> parse_columns(const std::string& text) {
   Row row;
   row.split(text, Separator::kComma);
-  const auto is_wrong = [](const Field& field) {
-    return field.raw.empty() ||
-           (all_digits(field.raw) && parse_number<std::uint16_t>(field.raw).value_or(0) == 0);
-  };
   if (row.columns != 2 || row.fields.size() != 2 || row[0] == row[1] ||
-      std::ranges::any_of(row.fields, is_wrong)) {
+      std::ranges::any_of(row.fields, is_no_column, &Field::raw)) {
     throw UsageError("--columns must be two different names or numbers from 1, as in 2,3, not " +
                      excerpt(text));
   }
@@ -68,7 +68,7 @@ ReadOptions read_options(const Arguments& arguments) {
   if (const std::optional<std::string> columns = arguments.text("columns"))
     options.columns = parse_columns(*columns);
   if (const std::optional<std::string> weight = arguments.text("weight")) {
-    if (weight->empty() || (all_digits(*weight) && parse_number<std::uint16_t>(*weight).value_or(0) == 0))
+    if (is_no_column(*weight))
       throw UsageError("--weight must be a column's name or its number from 1, not " + excerpt(*weight));
     options.weight = *weight;
   }

@@ -27,6 +27,7 @@ class GraphWriter {
         labels_(std::move(graph.labels)),
         links_(out_links(std::move(graph.edges))),
         ranks_(values.ranks),
+        even_rank_(fmt::to_string(1.0 / labels_.size())),
         writes_weights_(values.weights && !links_.weights.empty()) {}
 
   EdgeIndex write(const TextSink& sink) const {
@@ -134,8 +135,7 @@ class GraphWriter {
     const bool is_list = format_ == GraphFormat::kAdjacency || format_ == GraphFormat::kHadoop;
     if (is_list) append_node(node, text);
     if (format_ == GraphFormat::kHadoop)
-      fmt::format_to(std::back_inserter(text), FMT_COMPILE("\t{}|"),
-                     ranks_.empty() ? 1.0 / labels_.size() : ranks_[node]);
+      text.append(1, '\t').append(ranks_.empty() ? even_rank_ : fmt::to_string(ranks_[node])).append(1, '|');
     for (const NodeId& target : targets) {
       if (!is_list) append_node(node, text);
       if (format_ != GraphFormat::kHadoop || &target != targets.data()) text += separator();
@@ -157,6 +157,7 @@ class GraphWriter {
   Labels labels_;
   Csc links_;
   std::span<const double> ranks_;
+  std::string even_rank_;
   bool writes_weights_;
 };
 

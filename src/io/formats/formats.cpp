@@ -18,25 +18,26 @@ struct InputFormat {
   std::string_view name;
   std::string_view words;
   void (*read)(Source&, Reading&);
+  bool takes_weights = true;
   bool has_columns = false;
   bool has_preamble = true;
 };
 
 constexpr std::array kFormats = {
-    InputFormat{"edges", "edge list", read_table, true},
-    InputFormat{"adjacency", "adjacency list", read_adjacency, true},
-    InputFormat{"degrees", "adjacency list with degrees", read_degrees},
-    InputFormat{"hadoop", "Hadoop records", read_hadoop},
-    InputFormat{"json", "JSON adjacency list", read_json, false, false},
+    InputFormat{"edges", "edge list", read_table, true, true},
+    InputFormat{"adjacency", "adjacency list", read_adjacency, false, true},
+    InputFormat{"degrees", "adjacency list with degrees", read_degrees, false},
+    InputFormat{"hadoop", "Hadoop records", read_hadoop, false},
+    InputFormat{"json", "JSON adjacency list", read_json, false, false, false},
     InputFormat{"mtx", "Matrix Market matrix", read_matrix_market},
     InputFormat{"konect", "KONECT network", read_konect},
     InputFormat{"dimacs", "DIMACS graph", read_dimacs},
     InputFormat{"metis", "METIS graph", read_metis},
     InputFormat{"pajek", "Pajek network", read_pajek},
-    InputFormat{"graphml", "GraphML graph", read_graphml, false, false},
+    InputFormat{"graphml", "GraphML graph", read_graphml, true, false, false},
     InputFormat{"gml", "GML graph", read_gml},
-    InputFormat{"webgraph", "WebGraph graph", nullptr, false, false},
-    InputFormat{"parquet", "Parquet table", read_parquet, true, false},
+    InputFormat{"webgraph", "WebGraph graph", nullptr, false, false, false},
+    InputFormat{"parquet", "Parquet table", read_parquet, true, true, false},
     InputFormat{"nodes", "node list", read_nodes},
 };
 
@@ -123,9 +124,7 @@ void read_any_format(Source& source, Reading& reading, std::string_view properti
         "{} is read as {}, which has no columns to choose; leave out --columns, or give --input-format",
         source.name(), format.name));
   }
-  constexpr std::array<std::string_view, 5> kUnweighted = {"adjacency", "degrees", "hadoop", "json",
-                                                           "webgraph"};
-  if (reading.wants_weights() && std::ranges::count(kUnweighted, format.name) > 0) {
+  if (reading.wants_weights() && !format.takes_weights) {
     throw UsageError(
         fmt::format("{} is read as {}, which has no weights; leave out --weight, or give --input-format",
                     source.name(), format.name));
