@@ -107,6 +107,11 @@ TEST_F(WeightedFiles, ConvertedOnesReadBack) {
             "source,target,weight\na,b,2.5\n");
 }
 
+TEST_F(WeightedFiles, ARaggedRowInAConvertedFileIsRefused) {
+  expect_refusals({{"# pr_gpu edges\na\tb\nb\tc\td\n", "has 3 fields"},
+                   {"# pr_gpu edges\n1\t2\t3\t4\n", "has 4 fields"}});
+}
+
 TEST_F(WeightedFiles, AWrongWeightIsNamedWithItsLine) {
   options.weight = "3";
   expect_refusals(

@@ -172,7 +172,9 @@ class TableParser {
                             "--skip N for lines at the top, or --input-format adjacency",
                             dialect_.ends.source + 1, dialect_.ends.target + 1, name_of(dialect_.separator))};
     }
-    if (row.fields.size() != dialect_.width && !dialect_.is_table && !Dialect::has_attribute(row)) {
+    const bool has_own_weight = dialect_.is_own && row.fields.size() == 3 && weight_number(row[2]);
+    if (row.fields.size() != dialect_.width && !dialect_.is_table && !has_own_weight &&
+        !Dialect::has_attribute(row)) {
       throw BadLine{
           line, fmt::format(
                     "has {} fields where the first row has {}; give --input-format adjacency or metis if "

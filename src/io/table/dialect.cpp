@@ -259,7 +259,7 @@ Dialect own_dialect(std::string_view format) {
   Dialect dialect;
   dialect.separator = format == "csv" ? Separator::kComma : Separator::kTab;
   if (format == "csv") dialect.headings = {"source,target", "source,target,weight"};
-  dialect.is_own = dialect.is_table = dialect.is_settled = dialect.quotes_text = true;
+  dialect.is_own = dialect.is_settled = dialect.quotes_text = true;
   return dialect;
 }
 
