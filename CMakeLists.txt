@@ -25,10 +25,18 @@ include(cmake/Dependencies.cmake)
 add_library(pagerank STATIC
   src/backend/backend.cpp
   src/backend/ordering.cpp
+  src/backend/slicing.cpp
+  src/blocks/backend.cpp
+  src/blocks/bands.cpp
+  src/blocks/cost_model.cpp
+  src/blocks/cutting.cpp
+  src/blocks/forecast.cpp
   src/cpu/backend.cpp
   src/cpu/corrector.cpp
   src/cpu/layout.cpp
+  src/cpu/mapper.cpp
   src/cpu/node_order.cpp
+  src/graph/arrange.cpp
   src/graph/batches.cpp
   src/graph/collector.cpp
   src/graph/csc.cpp
@@ -37,7 +45,14 @@ add_library(pagerank STATIC
   src/graph/naming.cpp
   src/graph/numbering.cpp
   src/graph/orientation.cpp
+  src/graph/row_merger.cpp
   src/graph/sorting.cpp
+  src/graph/spill.cpp
+  src/graph/store_builder.cpp
+  src/graph/stored.cpp
+  src/graph/stored_labels.cpp
+  src/graph/stored_naming.cpp
+  src/graph/value_set.cpp
   src/graph/weighting.cpp
   src/io/bytes/archive_reader.cpp
   src/io/bytes/compressor.cpp
@@ -78,8 +93,10 @@ add_library(pagerank STATIC
   src/io/read.cpp
   src/io/reading.cpp
   src/io/sample.cpp
+  src/io/saved_graph.cpp
   src/io/seed_rows.cpp
   src/io/seeds.cpp
+  src/io/shaping.cpp
   src/io/table/dialect.cpp
   src/io/table/header.cpp
   src/io/table/late_checks.cpp
@@ -95,8 +112,11 @@ add_library(pagerank STATIC
   src/solve/driver.cpp
   src/solve/graph.cpp
   src/solve/order_proof.cpp
+  src/solve/ranking.cpp
   src/solve/surfer.cpp
   src/solve/validate.cpp
+  src/support/disk_array.cpp
+  src/support/file.cpp
   src/support/limits.cpp
   src/support/memory.cpp
   src/support/parallel.cpp
@@ -107,7 +127,8 @@ include(cmake/Parquet.cmake)
 
 # The files that kernels/tuning.cuh shapes; a sweep compiles them again.
 set(tuned_kernels
-  kernels/accumulate.cu kernels/backend.cu kernels/card.cu kernels/corrector.cu kernels/layout.cu kernels/step.cu)
+  kernels/accumulate.cu kernels/backend.cu kernels/card.cu kernels/corrector.cu kernels/layout.cu
+  kernels/mapper.cu kernels/step.cu)
 if(have_cuda)
   target_sources(pagerank PRIVATE ${tuned_kernels} kernels/build.cu kernels/ferry.cu kernels/node_order.cu kernels/order.cu kernels/totals.cu)
 else()
@@ -122,6 +143,7 @@ add_executable(pr_gpu
   src/cli/compare.cpp
   src/cli/convert.cpp
   src/cli/main.cpp
+  src/cli/plan.cpp
   src/cli/progress.cpp
   src/cli/rank.cpp
   src/cli/rank_options.cpp

@@ -32,20 +32,15 @@ class Random {
   std::uint64_t state_;
 };
 
-// As in a file, a number that no edge has is not a node.
 template <class Make>
-EdgeList from_formula(std::uint64_t numbers, EdgeIndex count, std::uint64_t seed, Make make) {
+Formula from_formula(std::uint64_t numbers, EdgeIndex count, std::uint64_t seed, Make make) {
   check_node_count(numbers);
-  Buffer<Edge> edges(count);
-  parallel_ranges(count, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t index = begin; index < end; ++index) {
-      Random random(seed, index);
-      edges[index] = make(index, random);
-    }
-  });
-  EdgeList list(0, std::move(edges));
-  number_by_value(list, static_cast<std::uint32_t>(numbers - 1));
-  return list;
+  return {numbers, count, [=](EdgeIndex index, std::span<Edge> edges) {
+            for (Edge& edge : edges) {
+              Random random(seed, index);
+              edge = make(index++, random);
+            }
+          }};
 }
 
 // Sites of 20 to 20,000 pages in crawl order. Pages link to their site's menu, to their section and to their
@@ -72,13 +67,13 @@ Buffer<Edge> synthetic_sites(NodeId pages, std::uint64_t seed) {
 }
 
 // Copies of one graph, with 3% of the edges led into another copy.
-EdgeList crawl(EdgeIndex count, std::uint64_t seed, const EdgeList* site) {
+Formula crawl(EdgeIndex count, std::uint64_t seed, const EdgeList* site) {
   const NodeId nodes =
       site != nullptr ? site->nodes : static_cast<NodeId>(std::min<EdgeIndex>(count / 10, 300'000));
   const Buffer<Edge> original =
       site != nullptr ? std::move(site->copy().storage[0]) : synthetic_sites(nodes, seed);
   const std::uint64_t copies = std::max<std::uint64_t>((count + original.size() / 2) / original.size(), 1);
-  return from_formula(copies * nodes, copies * original.size(), seed, [&](EdgeIndex index, Random& random) {
+  return from_formula(copies * nodes, copies * original.size(), seed, [=](EdgeIndex index, Random& random) {
     const auto copy = static_cast<NodeId>(index / original.size());
     const Edge edge = original[index % original.size()];
     const NodeId target_copy = random.below(100) < 3 ? random.below(copies) : copy;
@@ -87,17 +82,17 @@ EdgeList crawl(EdgeIndex count, std::uint64_t seed, const EdgeList* site) {
 }
 
 // The Graph 500 parameters (0.57, 0.19, 0.19, 0.05; 16 edges a number), with the numbers shuffled.
-EdgeList rmat(EdgeIndex count, std::uint64_t seed) {
+Formula rmat(EdgeIndex count, std::uint64_t seed) {
   const auto scale = static_cast<int>(std::lround(std::log2(static_cast<double>(count) / 16)));
   const std::uint64_t numbers = std::uint64_t{1} << scale;
-  const auto shuffle = [&](std::uint64_t number) {
+  const auto shuffle = [=](std::uint64_t number) {
     for (int round = 0; round < 3; ++round) {
       number = (number * 0x9E3779B1 + seed + 1) & (numbers - 1);
       number ^= number >> (scale / 2 + 1);
     }
     return static_cast<NodeId>(number);
   };
-  return from_formula(numbers, count, seed, [&](EdgeIndex, Random& random) {
+  return from_formula(numbers, count, seed, [=](EdgeIndex, Random& random) {
     std::uint64_t source = 0;
     std::uint64_t target = 0;
     std::uint64_t bits = 0;
@@ -112,16 +107,16 @@ EdgeList rmat(EdgeIndex count, std::uint64_t seed) {
 }
 
 // Each of `sources` nodes, spread evenly, links to any nodes.
-EdgeList uniform(EdgeIndex count, std::uint64_t sources, std::uint64_t spacing, std::uint64_t seed) {
-  return from_formula(sources * spacing, count, seed, [&](EdgeIndex, Random& random) {
+Formula uniform(EdgeIndex count, std::uint64_t sources, std::uint64_t spacing, std::uint64_t seed) {
+  return from_formula(sources * spacing, count, seed, [=](EdgeIndex, Random& random) {
     return Edge{static_cast<NodeId>(random.below(sources) * spacing), random.below(sources * spacing)};
   });
 }
 
 // A square grid with links both ways.
-EdgeList grid(EdgeIndex count) {
+Formula grid(EdgeIndex count) {
   const auto side = static_cast<std::uint64_t>(std::sqrt(static_cast<double>(count) / 4)) + 1;
-  return from_formula(side * side, 4 * side * (side - 1), 0, [&](EdgeIndex index, Random&) {
+  return from_formula(side * side, 4 * side * (side - 1), 0, [=](EdgeIndex index, Random&) {
     const std::uint64_t line = index / 4 / (side - 1);
     const std::uint64_t step = index / 4 % (side - 1);
     const bool across = index % 4 < 2;
@@ -132,7 +127,7 @@ EdgeList grid(EdgeIndex count) {
 }
 
 // Every leaf links to the hub, which is a dead end.
-EdgeList star(EdgeIndex leaves) {
+Formula star(EdgeIndex leaves) {
   return from_formula(leaves + 1, leaves, 0, [](EdgeIndex index, Random&) {
     return Edge{static_cast<NodeId>(index + 1), 0};
   });
@@ -140,7 +135,7 @@ EdgeList star(EdgeIndex leaves) {
 
 }  // namespace
 
-std::optional<EdgeList> generate(std::string_view recipe, std::uint64_t seed, const EdgeList* site) {
+std::optional<Formula> formula_of(std::string_view recipe, std::uint64_t seed, const EdgeList* site) {
   const std::size_t colon = recipe.find(':');
   if (colon == std::string_view::npos) return std::nullopt;
   const std::string_view kind = recipe.substr(0, colon);
@@ -153,9 +148,28 @@ std::optional<EdgeList> generate(std::string_view recipe, std::uint64_t seed, co
   if (kind == "rmat") return rmat(count(), seed);
   if (kind == "uniform") return uniform(count(), count() / 16, 1, seed);
   if (kind == "dead-ends") return uniform(count(), count() / 40, 10, seed);
+  if (kind == "dense") return uniform(count(), count() / 4096 + 1, 1, seed);
   if (kind == "grid") return grid(count());
   if (kind == "star") return star(count());
   return std::nullopt;
+}
+
+Formula formula_of_edges(const EdgeList& edges) {
+  return from_formula(
+      edges.nodes, edges.size(), 0,
+      [all = std::move(edges.copy().storage[0])](EdgeIndex index, Random&) { return all[index]; });
+}
+
+std::optional<EdgeList> generate(std::string_view recipe, std::uint64_t seed, const EdgeList* site) {
+  const std::optional<Formula> formula = formula_of(recipe, seed, site);
+  if (!formula) return std::nullopt;
+  Buffer<Edge> edges(formula->count);
+  parallel_ranges(edges.size(), [&](std::size_t begin, std::size_t end) {
+    formula->fill(begin, std::span(edges).subspan(begin, end - begin));
+  });
+  EdgeList list(0, std::move(edges));
+  number_by_value(list, static_cast<std::uint32_t>(formula->numbers - 1));
+  return list;
 }
 
 }  // namespace pr_gpu::bench

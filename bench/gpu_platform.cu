@@ -47,7 +47,12 @@ Platform gpu_platform(int index) {
           "driver " + driver_version() + ", built with " + gpu::describe_build(),
           static_cast<std::uint64_t>(properties.l2CacheSize),
           copy_bandwidth(properties),
-          {"pr_gpu", [card](EdgeList& edges) { return gpu::make_backend(edges, card); }},
+          {"pr_gpu",
+           [card](EdgeList& edges) {
+             std::unique_ptr<Backend> backend = gpu::make_backend(edges, card);
+             if (!backend) throw gpu::OutOfDeviceMemory();
+             return backend;
+           }},
           {"the CPU backend", [](EdgeList& edges) { return cpu::make_backend(std::move(edges)); }},
           cusparse_contenders()};
 }

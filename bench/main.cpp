@@ -29,7 +29,7 @@ constexpr std::string_view kUsage =
 Usage: pr_gpu_bench [options] GRAPH...
 
 A GRAPH is an edge list, or KIND:EDGES for a generated one. The kinds are crawl, rmat, uniform,
-grid, star and dead-ends.
+dense, grid, star and dead-ends.
 
 )";
 
@@ -53,11 +53,16 @@ constexpr std::array kOptions = {
 
 EdgeList read_file(const std::string& path) { return read_graph({&path, 1}).graph.edges; }
 
-EdgeList load(const std::string& graph, const cli::Arguments& arguments) {
+// make(recipe, seed, site) is generate() or formula_of().
+template <class Make>
+auto from_recipe(const std::string& graph, const cli::Arguments& arguments, Make make) {
   const std::optional<std::string> path = arguments.text("site");
   const EdgeList site = path ? read_file(*path) : EdgeList();
-  std::optional<EdgeList> edges =
-      generate(graph, arguments.whole("seed", 0).value_or(1), path ? &site : nullptr);
+  return make(graph, arguments.whole("seed", 0).value_or(1), path ? &site : nullptr);
+}
+
+EdgeList load(const std::string& graph, const cli::Arguments& arguments) {
+  std::optional<EdgeList> edges = from_recipe(graph, arguments, generate);
   return edges ? std::move(*edges) : read_file(graph);
 }
 
@@ -88,7 +93,9 @@ cli::Status run(int argc, const char* const* argv) {
     const auto spelling = arguments.choice<Spelling>(
         "labels",
         {{"numbers", Spelling::kNumbers}, {"sparse", Spelling::kSparse}, {"urls", Spelling::kUrls}});
-    write_edges(load(graphs[0], arguments), spelling.value_or(Spelling::kNumbers), *path);
+    const std::optional<Formula> formula = from_recipe(graphs[0], arguments, formula_of);
+    write_edges(formula ? *formula : formula_of_edges(read_file(graphs[0])),
+                spelling.value_or(Spelling::kNumbers), *path);
     return cli::Status::kDone;
   }
 

@@ -11,6 +11,8 @@ std::unique_ptr<Backend> make_backend(const EdgeList& /*edges*/, const Card& /*c
   throw Unfit(kReason);
 }
 
+std::unique_ptr<Mapper> make_mapper(const Card& /*card*/) { throw Unfit(kReason); }
+
 std::string describe_build() { return "no CUDA"; }
 
 }  // namespace pr_gpu::gpu

@@ -10,8 +10,8 @@ constexpr unsigned kWarps = Tuning::kThreads / kLanes;
 constexpr unsigned kRemoteWarps = Tuning::kRemoteThreads / kLanes;
 
 // Where values come from. Without locality a pass is bound by L2's requests, which the hot rows then stay out
-// of.
-enum class From { kMemory, kHotRows, kPacks };
+// of. The sums from a band are added to those from others.
+enum class From { kMemory, kHotRows, kPacks, kBand };
 
 template <class Value>
 struct Job {
@@ -48,9 +48,13 @@ __global__ __launch_bounds__(Tuning::kRemoteThreads, 1) void accumulate(Job<Valu
   };
   const auto deliver = [&](const Slice& slice, std::size_t destination, const Sum& sum) {
     Value* const to = slice.is_piece ? job.pieces + destination * kWidth : job.partial + destination;
+    if constexpr (kFrom == From::kBand) {
+      *to = slice.is_piece ? sum : *to + sum;
+    } else {
 #pragma unroll
-    for (unsigned vector = 0; vector < kWidth; ++vector)
-      to[vector * (slice.is_piece ? 1 : job.stride)] = reinterpret_cast<const Value*>(&sum)[vector];
+      for (unsigned vector = 0; vector < kWidth; ++vector)
+        to[vector * (slice.is_piece ? 1 : job.stride)] = reinterpret_cast<const Value*>(&sum)[vector];
+    }
   };
   sum_slices<Part::kRemote, kWeighted, true, Value>(job.slices,
                                                     blockIdx.x * kRemoteWarps + threadIdx.x / kLanes,
@@ -73,7 +77,7 @@ auto kernel_for(const Layout& layout, unsigned width) {
 // A warp for each hub and vector. A lane adds every 32nd piece, compensated, since there may be millions.
 template <class Value>
 __global__ __launch_bounds__(Tuning::kThreads) void add_up_hubs(const Hub* hubs, unsigned count,
-                                                                Job<Value> job) {
+                                                                Job<Value> job, bool adds) {
   __shared__ cub::WarpReduce<double>::TempStorage storage[kWarps];
   const unsigned lane = threadIdx.x % kLanes;
   const unsigned warp = threadIdx.x / kLanes;
@@ -85,7 +89,8 @@ __global__ __launch_bounds__(Tuning::kThreads) void add_up_hubs(const Hub* hubs,
   for (std::size_t piece = lane; piece < hub.pieces; piece += kLanes)
     part.add(job.pieces[(hub.first_piece + piece) * gridDim.y + blockIdx.y]);
   const double sum = cub::WarpReduce<double>(storage[warp]).Sum(part.value());
-  if (lane == 0) job.partial[blockIdx.y * job.stride + hub.row] = static_cast<Value>(sum);
+  Value& partial = job.partial[blockIdx.y * job.stride + hub.row];
+  if (lane == 0) partial = static_cast<Value>(adds ? partial + sum : sum);
 }
 
 template <class Value>
@@ -147,9 +152,31 @@ void Accumulator<Value>::queue(std::uint32_t begin, std::uint32_t end, Halt halt
       layout_, planes_.width)<<<blocks, Tuning::kRemoteThreads, hot_rows_ * sizeof(Value), stream_>>>(job);
   if (const unsigned hubs = to.hubs - from.hubs; hubs > 0) {
     add_up_hubs<<<dim3(ceil_div(hubs, kWarps), planes_.width), Tuning::kThreads, 0, stream_>>>(
-        remote.hubs.data() + from.hubs, hubs, job);
+        remote.hubs.data() + from.hubs, hubs, job, false);
   }
   check_launch("starting a pass");
+}
+
+void accumulate_parcel(const Parcel& parcel, const std::byte* place, bool is_weighted, const double* shares,
+                       double* sums, double* pieces, const Stream& stream) {
+  const Job<double> job{reinterpret_cast<const Slice*>(place + parcel.entry_bytes),
+                        parcel.slices,
+                        shares,
+                        0,
+                        sums,
+                        0,
+                        pieces,
+                        {}};
+  const unsigned blocks =
+      std::min<unsigned>(ceil_div(job.count, kRemoteWarps), card_attribute(cudaDevAttrMultiProcessorCount));
+  const auto kernel =
+      is_weighted ? accumulate<double, From::kBand, true> : accumulate<double, From::kBand, false>;
+  kernel<<<blocks, Tuning::kRemoteThreads, 0, stream>>>(job);
+  if (parcel.hubs > 0) {
+    add_up_hubs<<<ceil_div(parcel.hubs, kWarps), Tuning::kThreads, 0, stream>>>(
+        reinterpret_cast<const Hub*>(place + parcel.hubs_offset()), parcel.hubs, job, true);
+  }
+  check_launch("starting a block");
 }
 
 template class Accumulator<double>;

@@ -2,6 +2,7 @@
 // Slices hold about equal work whatever the rows are, so a hub is spread over the card.
 #pragma once
 
+#include "backend/mapper.h"
 #include "backend/update.h"
 #include "layout.cuh"
 #include "pack.cuh"
@@ -64,5 +65,9 @@ class Accumulator {
   NodeId hot_rows_;
   unsigned blocks_;
 };
+
+// Queues the same for a parcel of a block, which lies relocated at `place`, and adds to `sums`.
+void accumulate_parcel(const Parcel& parcel, const std::byte* place, bool is_weighted, const double* shares,
+                       double* sums, double* pieces, const Stream& stream);
 
 }  // namespace pr_gpu::gpu

@@ -5,7 +5,6 @@
 #include "gpu.h"
 #include "order.cuh"
 #include "step.cuh"
-#include "support/text.h"
 #include "totals.cuh"
 
 namespace pr_gpu::gpu {
@@ -35,7 +34,7 @@ class GpuBackend final : public Backend {
         state_(layout_.ordering.grid, width, stream_),
         stepper_(layout_, state_, stream_) {
     size_ = layout_.size;
-    // A graph whose ranks could not be ordered is refused now, not after its solve.
+    // A graph whose ranks could not be ordered goes to blocks now, not after its solve.
     room_to_order();
   }
 
@@ -97,17 +96,10 @@ class GpuBackend final : public Backend {
 
 std::unique_ptr<Backend> make_backend(const EdgeList& edges, const Card& card, EdgeIndex piece) {
   use(card);
-  const std::size_t free = free_memory();
   try {
     return std::make_unique<GpuBackend>(std::make_shared<Resident>(edges, card, piece), 1);
   } catch (const OutOfDeviceMemory&) {
-    // An estimate for the message only: the slices, then the larger of the build and the solve.
-    const std::uint64_t nodes = edges.nodes;
-    const std::uint64_t building = 40 * nodes + 17 * std::min(piece, edges.size());
-    const std::uint64_t needed =
-        edges.size() * (edges.is_weighted() ? 27 : 9) / 2 + std::max(building, 42 * nodes);
-    throw Unfit("the graph needs about " + byte_size(needed) + " of its memory and the " + card.name +
-                " has " + byte_size(free) + " free");
+    return nullptr;
   }
 }
 

@@ -6,11 +6,12 @@
 #include <string>
 
 #include "backend/backend.h"
+#include "backend/mapper.h"
 #include "pr_gpu/error.h"
 
 namespace pr_gpu::gpu {
 
-// There is no such card, it cannot run this build's kernels, or the graph does not fit on it.
+// There is no such card, or it cannot run this build's kernels.
 class Unfit : public Error {
  public:
   explicit Unfit(const std::string& reason)
@@ -32,9 +33,11 @@ Card open_card(int index);
 // Edges that the builder sorts, or lays out, at a time. Its workspace is 16 bytes for each: 256 MiB.
 inline constexpr EdgeIndex kBuildPiece = EdgeIndex{1} << 24;
 
-// Builds the graph on the card; any weights must be with_even_weights(). Throws Unfit if there is no room to
+// Builds the graph on the card; any weights must be with_even_weights(). Null if there is no room to
 // build, solve and order it.
 std::unique_ptr<Backend> make_backend(const EdgeList& edges, const Card& card, EdgeIndex piece = kBuildPiece);
+
+std::unique_ptr<Mapper> make_mapper(const Card& card);
 
 // For --version: "CUDA 13.0 sm_80 sm_90".
 std::string describe_build();

@@ -13,6 +13,7 @@ add_executable(pr_gpu_tests
   acceleration_test.cpp
   backend_test.cpp
   bench_test.cpp
+  blocks_test.cpp
   cli_failure_test.cpp
   cli_gpu_test.cpp
   cli_surfer_test.cpp
@@ -23,14 +24,18 @@ add_executable(pr_gpu_tests
   formats_test.cpp
   known_values_test.cpp
   packing_test.cpp
+  plan_test.cpp
   queries_test.cpp
   records_test.cpp
+  saved_graph_test.cpp
+  spill_test.cpp
   support.cpp
   surfer_test.cpp
   table_test.cpp
   weights_test.cpp)
 target_link_libraries(pr_gpu_tests PRIVATE generators GTest::gmock GTest::gtest_main)
-target_compile_definitions(pr_gpu_tests PRIVATE PROGRAM_DIR="${PROJECT_BINARY_DIR}" DATA_DIR="${PROJECT_SOURCE_DIR}/data")
+target_compile_definitions(pr_gpu_tests PRIVATE PROGRAM_DIR="${PROJECT_BINARY_DIR}" DATA_DIR="${PROJECT_SOURCE_DIR}/data"
+  SAVED_DIR="${CMAKE_CURRENT_SOURCE_DIR}/saved")
 add_dependencies(pr_gpu_tests pr_gpu pr_gpu_bench)
 
 include(GoogleTest)

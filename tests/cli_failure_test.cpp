@@ -69,12 +69,13 @@ TEST_F(Failure, AKilledRunLeavesNoFile) {
   EXPECT_THAT(files(), ElementsAre("textbook.txt"));
 }
 
-TEST_F(Failure, TooLittleMemoryIsOneSentence) {
+TEST_F(Failure, TooLittleMemoryOrScratchSpaceIsOneSentence) {
 #ifdef __SANITIZE_ADDRESS__
   GTEST_SKIP() << "AddressSanitizer cannot start under a limit on address space";
 #endif
-  expect_failure("yes '1 2' | (ulimit -v 400000; pr_gpu --device cpu --threads 2 -o r)", 1,
-                 "not enough memory");
+  expect_failure("yes '1 2' | (ulimit -v 400000 -f 200000; pr_gpu --device cpu --threads 2 --scratch . -o r)",
+                 1, "cannot write a scratch file");
+  expect_failure("yes $'a\\t0.5' | pr_gpu --memory 64M --start - -o r textbook.txt", 1, "not enough memory");
   EXPECT_THAT(files(), ElementsAre("textbook.txt"));
 }
 

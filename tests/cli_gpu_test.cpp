@@ -23,13 +23,29 @@ TEST_F(GpuCommandLine, TwoRunsGiveTheSameBytesAndAgreeWithTheCpu) {
   }
 }
 
-TEST_F(GpuCommandLine, AGraphThatDoesNotFitIsRefusedOrGoesToTheCpu) {
+TEST_F(GpuCommandLine, AGraphLargerThanTheCardStreamsThroughIt) {
   if (std::getenv("GPUSIM") == nullptr) GTEST_SKIP() << "only a simulated card's memory can be made small";
-  run("yes '1 2' | head -n 30000000 >g.txt");
-  expect_failure("GPUSIM_MEMORY=16M pr_gpu --device gpu g.txt", 1, "the graph needs about");
-  const Outcome outcome = run("GPUSIM_MEMORY=16M pr_gpu g.txt");
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.err, testing::ContainsRegex("device +cpu.*the graph needs about"));
+  // The star's vectors do not fit either, and its hub spans many parcels.
+  for (const std::string recipe : {"crawl:1e6", "star:8e5"}) {
+    ASSERT_EQ(run("pr_gpu_bench --write g.txt " + recipe).status, 0);
+    const std::string command = "GPUSIM_MEMORY=4M pr_gpu --device gpu --iterations 3 g.txt ";
+    const Outcome outcome = run("GPUSIM_SEED=1 " + command + "--validate -o a.tsv");
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.err, testing::ContainsRegex("[1-9].* stay on the card, and the rest streams"));
+    EXPECT_EQ(run("GPUSIM_SEED=2 " + command + "| cmp - a.tsv").status, 0);
+  }
+}
+
+// The host has no room to pin them all either, so some come from the disk.
+TEST_F(GpuCommandLine, BlocksStreamFromTheDiskToo) {
+  if (std::getenv("GPUSIM") == nullptr) GTEST_SKIP() << "only a simulated card's memory can be made small";
+  ASSERT_EQ(
+      run("pr_gpu_bench --write g.txt crawl:6e6; pr_gpu --device cpu --iterations 2 -o a.tsv g.txt").status,
+      0);
+  EXPECT_EQ(run("GPUSIM_MEMORY=8M pr_gpu --device gpu --memory 64M --iterations 2 g.txt | pr_gpu compare "
+                "--tol 1e-14 a.tsv -")
+                .status,
+            0);
 }
 
 }  // namespace

@@ -7,9 +7,8 @@
 
 namespace pr_gpu {
 
-// Large blocks lie on huge pages, which are reused, and go back to the system once no block is left. One that
-// would take the process past the machine's or the container's memory throws std::bad_alloc, before the
-// kernel would kill it.
+// Large blocks lie on huge pages, which are reused, and go back to the system once no block is left. A block
+// that would take the process past memory_limit() throws std::bad_alloc, before the kernel would kill it.
 void* allocate_bytes(std::size_t bytes);
 void free_bytes(void* block, std::size_t bytes) noexcept;
 

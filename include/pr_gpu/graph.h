@@ -10,27 +10,41 @@
 #include <string>
 #include <string_view>
 
-#include "pr_gpu/edges.h"
+#include "pr_gpu/label_table.h"
+#include "pr_gpu/resources.h"
 #include "pr_gpu/solve.h"
-#include "pr_gpu/threads.h"
 
 namespace pr_gpu {
 
 class Backend;
+struct StoredGraph;
 
 enum class Device { kAuto, kGpu, kCpu, kReference };
 
 std::string_view name_of(Device device);
 
+inline constexpr std::uint32_t kMostBlocks = 1024;
+
 struct DeviceOptions {
   Device device = Device::kAuto;
   int gpu = 0;  // which card
+  // Solve in k×k blocks. Without it that is done, with the least k that fits, if the device's memory or the
+  // host's is too small for the graph.
+  std::optional<std::uint32_t> blocks{};
+};
+
+struct BlockReport {
+  std::uint32_t bands = 0;  // k, or 0 for a graph in memory
+  std::uint64_t bytes = 0;
+  std::uint64_t bytes_on_card = 0;
+  bool vectors_on_disk = false;
 };
 
 struct Placement {
   Device device = Device::kCpu;  // never kAuto
   std::string card;              // the GPU's name
   std::string why_not_gpu;       // set where kAuto passed the GPU over
+  BlockReport blocks{};
 };
 
 struct GraphSize {
@@ -59,6 +73,7 @@ using QueryObserver = std::function<bool(std::size_t query, const Solution&)>;
 class Graph {
  public:
   Graph(EdgeList edges, const DeviceOptions& options);
+  Graph(const StoredGraph& graph, const DeviceOptions& options);
   ~Graph();
 
   const GraphSize& size() const;
@@ -74,8 +89,12 @@ class Graph {
   Buffer<double> ranks() const;
   // The `top` highest of them, bit-equal ranks in the byte order of their labels.
   Ranking ranking(const Labels& labels, std::size_t top, const Selection& selection = {});
+  void ranking(const LabelTable& labels, std::size_t top, const Selection& selection, const RankSink& sink);
 
  private:
+  void build(EdgeList edges, const DeviceOptions& options);
+  void build_blocks(const StoredGraph& graph, const DeviceOptions& options);
+
   Placement placement_;
   std::unique_ptr<Backend> backend_;
   std::unique_ptr<Backend> batch_;  // while it holds the ranks,

@@ -25,9 +25,11 @@ struct RankGroup {
   bool is_last;
 };
 
+using RankSource = std::function<void(const RankSink&)>;
+
 // Formats on all threads. Each rank has the shortest digits that read back exactly.
-void write_ranks(const Ranking& ranking, const Labels& labels, const Solution& solution, Format format,
-                 const TextSink& sink, const std::optional<RankGroup>& group = {});
+void write_ranks(const RankSource& source, const Solution& solution, Format format, const TextSink& sink,
+                 const std::optional<RankGroup>& group = {});
 
 struct RankFile {
   std::string name;

@@ -3,15 +3,18 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "pr_gpu/edges.h"
+#include "pr_gpu/label_table.h"
 
 namespace pr_gpu {
+
+struct StoredGraph;
 
 struct ReadOptions {
   std::string format{};  // one of input_formats(); if empty, a file's content and name tell
@@ -26,9 +29,11 @@ struct ReadOptions {
       skip{};  // lines at the top of each file; even 0 settles a doubt about the first
   std::optional<bool> marked_rows_are_data{};  // for rows such as "#cats bob"; by default the other rows tell
   std::vector<std::string> node_files{};
-  std::string members{};  // a shell pattern for the files to take from a folder or an archive
-  std::optional<std::uint64_t>
-      memory{};  // the bytes that a header may ask for; by default what the machine allows
+  std::string members{};                  // a shell pattern for the files to take from a folder or an archive
+  bool may_spill = false;                 // to scratch files, if the graph cannot be ranked in memory
+  std::optional<std::uint64_t> memory{};  // for the graph; by default what memory_limit() leaves
+
+  bool gives_weights() const { return !weight.empty() || count_repeats; }
 };
 
 std::vector<std::string_view> input_formats();
@@ -53,9 +58,17 @@ struct EdgeCounts {
 
 struct Input {
   LabelledEdges graph;
+  // The edges of a saved graph or of one that was spilled, and its labels unless `graph` has them.
+  std::shared_ptr<const StoredGraph> stored{};
   std::vector<FileReport> files{};
   EdgeCounts counts{};
   Buffer<double> stored_ranks{};  // by node; 0 for one without a record
+
+  LabelTable labels() const;
+  // Brings all of it into `graph`. Throws Error if there is no room for `what`, which needs that.
+  void load(std::string_view what);
+  // Puts all of it into `stored`, and returns that.
+  std::shared_ptr<const StoredGraph> store();
 };
 
 // Told the edges read so far, from any thread but by one at a time.

@@ -62,4 +62,7 @@ struct Ranking {
   Buffer<double> ranks;
 };
 
+// Gets a ranking in order, in one piece or more. A piece's nodes are positions among its labels.
+using RankSink = std::function<void(const Ranking&, const Labels&)>;
+
 }  // namespace pr_gpu

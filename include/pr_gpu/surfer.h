@@ -34,6 +34,7 @@ struct Surfer {
   std::span<const double> spread{};  // for kSpread, likewise
   std::span<const double> start{};   // taken as it is; the teleport vector if empty
   std::span<const Query> batch{};    // for the vectors of a batch, in place of all three
+  std::span<const Seed> seeds{};     // a Query, in place of the teleport vector
 
   // Throws UsageError for a vector that is not as described.
   void check(NodeId nodes) const;
@@ -44,6 +45,6 @@ Buffer<double> normalised(Buffer<double> weights);
 // A node that comes twice gets both weights.
 Query normalised_query(Query weights);
 
-Buffer<double> teleport_of(const Query& query, NodeId nodes);
+Buffer<double> teleport_of(std::span<const Seed> query, NodeId nodes);
 
 }  // namespace pr_gpu

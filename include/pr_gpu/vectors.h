@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "pr_gpu/label_table.h"
 #include "pr_gpu/ranks.h"
 
 namespace pr_gpu {
@@ -20,9 +21,9 @@ struct SeedFile {
 SeedFile read_seeds(const std::string& path);
 
 // Normalised. A label that is given twice gets both weights. Throws Error for one that is no node.
-Query seeds_in(const SeedFile& file, const Labels& labels);
+Query seeds_in(const SeedFile& file, const LabelTable& labels);
 // Each has the same weight.
-Query seeds_in(std::span<const std::string> seeds, const Labels& labels);
+Query seeds_in(std::span<const std::string> seeds, const LabelTable& labels);
 
 struct Queries {
   Labels names;  // in the order in which the file first has them
@@ -30,7 +31,7 @@ struct Queries {
 };
 
 // From rows of a query's name and then a seed, or from rows that are each one label and its own query.
-Queries queries_in(const SeedFile& file, const Labels& labels);
+Queries queries_in(const SeedFile& file, const LabelTable& labels);
 
 struct WarmStart {
   Buffer<double> ranks;
@@ -40,9 +41,9 @@ struct WarmStart {
 
 // A new node gets the file's lowest rank. They are normalised, unless they may leak and sum to less than 1.
 // Throws Error if the file has no node of the graph.
-WarmStart warm_start(const RankFile& file, const Labels& labels, Dangling dangling);
+WarmStart warm_start(const RankFile& file, const LabelTable& labels, Dangling dangling);
 
 // As they are; a node that the file lacks has 0.
-Buffer<double> stored_start(const RankFile& file, const Labels& labels);
+Buffer<double> stored_start(const RankFile& file, const LabelTable& labels);
 
 }  // namespace pr_gpu

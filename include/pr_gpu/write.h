@@ -6,6 +6,8 @@
 
 namespace pr_gpu {
 
+struct StoredGraph;
+
 enum class GraphFormat { kEdges, kCsv, kAdjacency, kHadoop, kMatrixMarket };
 
 struct GraphValues {
@@ -18,5 +20,8 @@ struct GraphValues {
 // format cannot hold.
 EdgeIndex write_graph(LabelledEdges graph, GraphFormat format, const TextSink& sink,
                       const GraphValues& values = {});
+
+// As a .prg file.
+void save_graph(const StoredGraph& graph, const TextSink& sink);
 
 }  // namespace pr_gpu

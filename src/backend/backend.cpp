@@ -11,8 +11,14 @@ namespace pr_gpu {
 
 std::unique_ptr<Corrector> Backend::make_corrector(unsigned /*history*/) { return nullptr; }
 
-Ranking Backend::leaders(std::size_t vector, std::size_t top) {
-  const Buffer<double> rank = ranks(vector);
+Buffer<double> Backend::some_ranks(NodeId first, std::size_t count) const {
+  const Buffer<double> all = ranks(0);
+  return {&all[first], &all[first] + count};
+}
+
+Ranking Backend::leaders(std::size_t vector, std::size_t top) { return leaders_among(ranks(vector), top); }
+
+Ranking leaders_among(std::span<const double> rank, std::size_t top) {
   Buffer<KeyedNode> items;
   if (top >= rank.size()) {
     items.resize(rank.size());

@@ -49,6 +49,9 @@ class Backend {
 
   virtual double step_rounding() const { return kStepRounding; }
 
+  // Whether reset() obeys Surfer::seeds. Otherwise the driver spells them out as the teleport vector.
+  virtual bool takes_seeds() const { return false; }
+
   // Starts a solve, for which the surfer's vectors must last. Returns the start's totals, but for Δ.
   virtual Totals reset(const Surfer& surfer) = 0;
 
@@ -60,6 +63,8 @@ class Backend {
   virtual std::unique_ptr<Corrector> make_corrector(unsigned history);
 
   virtual Buffer<double> ranks(std::size_t vector) const = 0;
+  // Of the first vector.
+  virtual Buffer<double> some_ranks(NodeId first, std::size_t count) const;
 
   // The `top` highest ranks and all that tie with the last of them, ties in any order. By default it sorts
   // ranks() on the host.
@@ -68,5 +73,8 @@ class Backend {
  protected:
   GraphSize size_;
 };
+
+// Backend::leaders() on the host.
+Ranking leaders_among(std::span<const double> rank, std::size_t top);
 
 }  // namespace pr_gpu

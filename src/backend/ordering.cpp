@@ -5,20 +5,24 @@
 
 namespace pr_gpu {
 
-bool has_locality(const EdgeList& edges) {
-  const NodeId reach = std::min<NodeId>(edges.nodes / 64, 2048);
-  const EdgeIndex stride = edges.size() / 4096 | 1;
-  EdgeIndex next = 0;
+bool has_locality(NodeId nodes, EdgeIndex edges, const std::function<Edge(EdgeIndex)>& edge_at) {
+  const NodeId reach = std::min<NodeId>(nodes / 64, 2048);
   std::uint64_t seen = 0;
   std::uint64_t near = 0;
-  for (const std::span<Edge> run : edges.runs) {
-    for (; next < run.size(); next += stride, ++seen) {
-      const auto [low, high] = std::minmax(run[next].source, run[next].target);
-      near += high - low < reach ? 1 : 0;
-    }
-    next -= run.size();
+  for (EdgeIndex next = 0; next < edges; next += edges / 4096 | 1, ++seen) {
+    const Edge edge = edge_at(next);
+    near += std::max(edge.source, edge.target) - std::min(edge.source, edge.target) < reach ? 1 : 0;
   }
   return 5 * near >= 2 * seen;
+}
+
+bool has_locality(const EdgeList& edges) {
+  auto run = edges.runs.begin();
+  EdgeIndex first = 0;
+  return has_locality(edges.nodes, edges.size(), [&](EdgeIndex index) {
+    while (index - first >= run->size()) first += run++->size();
+    return (*run)[index - first];
+  });
 }
 
 Ordering::Ordering(NodeId nodes, NodeId core, NodeId first_dead_end, const TilePolicy& policy)

@@ -11,12 +11,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "backend/tile_grid.h"
 
 namespace pr_gpu {
 
-// Judged from evenly spaced edges of the input.
+// Judged from evenly spaced edges of the input, which are asked for in order.
+bool has_locality(NodeId nodes, EdgeIndex edges, const std::function<Edge(EdgeIndex)>& edge_at);
 bool has_locality(const EdgeList& edges);
 
 inline constexpr std::uint8_t kNoInLinks = 14;  // the groups before it are the core's

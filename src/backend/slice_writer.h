@@ -16,6 +16,13 @@ struct RowParts {
   const double* weights;  // or null
   NodeId first_row;
   LocalRange* local;  // from first_row on
+  // A block lists only its rows that have edges, and its sources are another band's.
+  const NodeId* block_rows = nullptr;
+  NodeId block_sources = 0;
+
+  PR_GPU_HOST_DEVICE NodeId destination(NodeId row) const {
+    return block_rows != nullptr ? block_rows[row] : row;
+  }
 
   PR_GPU_HOST_DEVICE LocalRange& range(NodeId row) const { return local[row - first_row]; }
 
@@ -97,7 +104,7 @@ struct SliceWriter {
         continue;
       }
       const auto pieces = static_cast<std::uint32_t>(ceil_div(length, kPiece));
-      if (hubs != nullptr) hubs[at.hubs] = {row_at(position), at.pieces, pieces};
+      if (hubs != nullptr) hubs[at.hubs] = {parts.destination(row_at(position)), at.pieces, pieces};
       for (std::uint32_t piece = 0; piece < pieces; ++piece) {
         emit({position, 1, piece * kPiece, at.pieces++}, smaller(length - piece * kPiece, kPiece), kLanes,
              true, at);
@@ -120,7 +127,10 @@ struct SliceWriter {
     std::uint32_t k = 1;
     if (const std::uint32_t member = lane & (slice.group - 1); lane < plan.rows * slice.group) {
       const NodeId row = row_at(plan.position + lane / slice.group);
-      if (member == 0) entry(0) = slice.is_piece ? plan.destination : kLocal ? row - plan.destination : row;
+      if (member == 0)
+        entry(0) = slice.is_piece ? plan.destination
+                   : kLocal       ? row - plan.destination
+                                  : parts.destination(row);
       const LocalRange local = parts.range(row);
       const NodeId* const sources = parts.sources + parts.offsets[row];
       const std::uint32_t length = parts.length<kPart>(row);
@@ -131,7 +141,7 @@ struct SliceWriter {
       }
     }
     for (; k <= slice.depth; ++k) {
-      entry(k) = kLocal ? grid.tile_rows : grid.nodes;
+      entry(k) = kLocal ? grid.tile_rows : parts.block_rows != nullptr ? parts.block_sources : grid.nodes;
       if (parts.weights != nullptr) weights[(k - 1) * kLanes] = 0;
     }
   }

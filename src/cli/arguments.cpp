@@ -118,6 +118,22 @@ std::optional<std::uint64_t> Arguments::whole(const std::string& name, std::uint
   return static_cast<std::uint64_t>(value);
 }
 
+std::optional<std::uint64_t> Arguments::size(const std::string& name, std::uint64_t least) const {
+  const std::optional<std::string> given = text(name);
+  if (!given) return std::nullopt;
+  const std::string lower = lower_case(*given);
+  const std::string_view number = std::string_view(lower).substr(0, lower.find_first_of("kmgtb"));
+  const std::string_view unit = std::string_view(lower).substr(number.size());
+  const std::size_t power = unit.empty() ? 0 : std::string_view("bkmgt").find(unit[0]);
+  const std::string_view rest = unit.substr(power > 0 ? 1 : 0);
+  const double bytes =
+      std::ldexp(parse_number<double>(trimmed(number)).value_or(NAN), 10 * static_cast<int>(power));
+  if (!(bytes >= static_cast<double>(least) && bytes < 1e19) ||
+      !(rest.empty() || rest == "b" || rest == "ib"))
+    refuse(name, fmt::format("a size such as 256M or 1.5G, and at least {}M", least >> 20), *given);
+  return static_cast<std::uint64_t>(bytes);
+}
+
 std::optional<std::size_t> Arguments::position(const std::string& name,
                                                std::span<const std::string_view> names) const {
   const std::optional<std::string> given = text(name);
@@ -128,6 +144,10 @@ std::optional<std::size_t> Arguments::position(const std::string& name,
            *given);
   }
   return found - names.begin();
+}
+
+std::optional<std::uint32_t> block_count(const Arguments& arguments) {
+  return arguments.whole("blocks", 1, kMostBlocks);
 }
 
 SolveOptions solve_options(const Arguments& arguments) {
@@ -152,8 +172,8 @@ DeviceOptions device_options(const Arguments& arguments) {
 void set_threads(const Arguments& arguments) {
   // Threads beyond a container's quota would spend it waiting for each other.
   const std::optional<std::uint64_t> given = arguments.whole("threads", 1, 1024);
-  set_thread_count(
-      static_cast<int>(given ? *given : std::min<std::uint64_t>(thread_count(), processor_quota())));
+  const std::uint64_t wanted = given ? *given : std::min<std::uint64_t>(thread_count(), processor_quota());
+  set_thread_count(static_cast<int>(std::min(wanted, most_threads())));
 }
 
 }  // namespace pr_gpu::cli

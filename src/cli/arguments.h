@@ -48,6 +48,9 @@ class Arguments {
   std::optional<std::uint64_t> whole(const std::string& name, std::uint64_t least,
                                      std::uint64_t most = UINT64_MAX) const;
 
+  // Bytes, or with K, M, G or T for powers of 1024.
+  std::optional<std::uint64_t> size(const std::string& name, std::uint64_t least) const;
+
   // Of its value among the names.
   std::optional<std::size_t> position(const std::string& name, std::span<const std::string_view> names) const;
 
@@ -75,11 +78,16 @@ inline constexpr Option kGpuOption = {"gpu", "N", "the card to use, from 0"};
 inline constexpr Option kThreadsOption = {"threads", "N",
                                           "CPU threads (default: up to all); results do not depend on it"};
 
+inline constexpr Option kBlocksOption = {"blocks", "K",
+                                         "solve in K by K blocks (default: only where memory is short)"};
+
+// From --blocks.
+std::optional<std::uint32_t> block_count(const Arguments& arguments);
 // From --tol and --method.
 SolveOptions solve_options(const Arguments& arguments);
 // From --device and --gpu.
 DeviceOptions device_options(const Arguments& arguments);
-// Obeys --threads.
+// Obeys --threads, as far as the memory limit allows.
 void set_threads(const Arguments& arguments);
 
 }  // namespace pr_gpu::cli

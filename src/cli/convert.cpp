@@ -10,6 +10,7 @@
 #include "cli/progress.h"
 #include "cli/read_options.h"
 #include "cli/summary.h"
+#include "graph/stored.h"
 #include "io/bytes/members.h"
 #include "io/bytes/output_file.h"
 #include "io/bytes/source.h"
@@ -22,6 +23,7 @@ namespace {
 constexpr std::string_view kConvertUsage =
     R"(Writes a graph in another format, sorted and with repeats merged. It reads back as the same graph.
 
+  pr_gpu convert graph.txt.gz graph.prg
   pr_gpu convert graph.gml graph.mtx
   pr_gpu convert --format hadoop links.txt
   pr_gpu convert -o edges.tsv.zst part-*
@@ -34,22 +36,25 @@ Usage: pr_gpu convert [options] FILE [NEW-FILE]
 constexpr std::array kConvertOptions = {
     Option{"o,output", "FILE", "write the graph to FILE, and replace it if it exists"},
     Option{"format", "F",
-           "edges, csv, adjacency, hadoop or mtx (default: by the output's extension, else edges)"},
+           "prg, edges, csv, adjacency, hadoop or mtx (default: by the output's extension, else edges)"},
     Option{"initial-rank", "X", "the rank in each Hadoop record (default: 1 over the number of nodes)"},
     kThreadsOption,
     kQuietOption,
 };
 
-GraphFormat choose_graph_format(const Arguments& arguments, const std::string& output) {
+// None is a saved graph.
+std::optional<GraphFormat> choose_graph_format(const Arguments& arguments, const std::string& output) {
   using enum GraphFormat;
-  const auto given = arguments.choice<GraphFormat>("format", {{"edges", kEdges},
-                                                              {"tsv", kEdges},
-                                                              {"csv", kCsv},
-                                                              {"adjacency", kAdjacency},
-                                                              {"hadoop", kHadoop},
-                                                              {"mtx", kMatrixMarket}});
+  const auto given = arguments.choice<std::optional<GraphFormat>>("format", {{"prg", std::nullopt},
+                                                                             {"edges", kEdges},
+                                                                             {"tsv", kEdges},
+                                                                             {"csv", kCsv},
+                                                                             {"adjacency", kAdjacency},
+                                                                             {"hadoop", kHadoop},
+                                                                             {"mtx", kMatrixMarket}});
   if (given) return *given;
   const std::string extension = extension_of(without_compression(output));
+  if (extension == ".prg") return std::nullopt;
   if (extension == ".csv") return kCsv;
   if (extension == ".mtx") return kMatrixMarket;
   if (extension == ".adj" || extension == ".adjlist") return kAdjacency;
@@ -58,7 +63,7 @@ GraphFormat choose_graph_format(const Arguments& arguments, const std::string& o
                                       ".metis", ".parquet", ".v",       ".zip",  ".tar", ".tgz", ".xlsx"};
   if (std::ranges::count(kUnwritable, extension) > 0) {
     throw UsageError(fmt::format(
-        "convert cannot write {} files; end the name in .tsv, .csv, .adj or .mtx, or give --format",
+        "convert cannot write {} files; end the name in .prg, .tsv, .csv, .adj or .mtx, or give --format",
         extension));
   }
   return kEdges;
@@ -92,9 +97,10 @@ Status convert(int argc, const char* const* argv) {
   if (paths.empty()) paths = {"-"};
   const std::optional<std::string> named = arguments.text("output");
   const std::string path = named ? *named : take_output(paths);
-  const GraphFormat format = choose_graph_format(arguments, path);
+  const std::optional<GraphFormat> format = choose_graph_format(arguments, path);
   const ReadOptions options = read_options(arguments);
-  if (!options.weight.empty() && (format == GraphFormat::kAdjacency || format == GraphFormat::kHadoop))
+  const bool as_lists = format == GraphFormat::kAdjacency || format == GraphFormat::kHadoop;
+  if (!options.weight.empty() && as_lists)
     throw UsageError(
         "lists of links hold no weights; leave out --weight, or give --format edges, csv or mtx");
   const std::optional<double> initial_rank = arguments.real("initial-rank");
@@ -103,20 +109,28 @@ Status convert(int argc, const char* const* argv) {
   if (initial_rank && !(*initial_rank >= 0 && std::isfinite(*initial_rank)))
     throw UsageError("--initial-rank must be a finite number that is 0 or more");
   refuse_overwriting(paths, options, {path});
-  set_threads(arguments);
+  set_resources(arguments);
 
   OutputFile output(path);
+  if (!format && output.is_terminal()) throw UsageError("a saved graph is not text; name a file for it");
   const bool quiet = arguments.is_set("quiet");
   Progress progress(!quiet && path != "-" && !output.is_terminal());
-  Input input = read_graph(paths, options, [&](EdgeIndex edges) {
-    progress.show([&] { return "reading: " + counted(edges, "edge"); });
-  });
-  const NodeId nodes = input.graph.edges.nodes;
-  const Buffer<double> ranks(initial_rank ? nodes : 0, initial_rank.value_or(0));
+  Input input = read_showing(paths, options, progress);
+  const auto nodes = static_cast<NodeId>(input.labels().size());
+  const TextSink sink = [&](std::string_view text) { output.write(text); };
   progress.show([&] { return "writing " + counted(input.counts.listed, "edge"); });
-  const EdgeIndex edges =
-      write_graph(std::move(input.graph), format, [&](std::string_view text) { output.write(text); },
-                  {ranks, !options.weight.empty()});
+  EdgeIndex edges = 0;
+  if (format) {
+    const bool has_weights = !options.weight.empty() || (input.stored && input.stored->is_weighted);
+    if (has_weights && as_lists)
+      throw UsageError("lists of links cannot hold this graph's weights; give --format edges, csv or mtx");
+    input.load("writing a graph as text");
+    const Buffer<double> ranks(initial_rank ? nodes : 0, initial_rank.value_or(0));
+    edges = write_graph(std::move(input.graph), *format, sink, {ranks, has_weights});
+  } else {
+    edges = input.store()->edges();
+    save_graph(*input.stored, sink);
+  }
   output.commit();
   progress.stop();
   if (!quiet)

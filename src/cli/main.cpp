@@ -9,6 +9,7 @@ namespace {
 cli::Status dispatch(int argc, const char* const* argv) {
   if (argc > 1 && std::string_view(argv[1]) == "compare") return cli::compare(argc - 1, argv + 1);
   if (argc > 1 && std::string_view(argv[1]) == "convert") return cli::convert(argc - 1, argv + 1);
+  if (argc > 1 && std::string_view(argv[1]) == "plan") return cli::plan(argc - 1, argv + 1);
   return cli::rank(argc, argv);
 }
 

@@ -40,7 +40,7 @@ Status report_failure() {
     return say(error.what(), Status::kCheckFailed);
   } catch (const std::bad_alloc&) {
     return say(
-        "there is not enough memory for this graph; free some, raise the limit or use a larger machine",
+        "there is not enough memory for this graph; raise --memory or the limit, or use a larger machine",
         Status::kFailed);
   } catch (const std::exception& error) {
     return say(error.what(), Status::kFailed);

@@ -12,6 +12,7 @@
 #include "cli/progress.h"
 #include "cli/rank_options.h"
 #include "cli/summary.h"
+#include "graph/stored.h"
 #include "io/bytes/members.h"
 #include "io/bytes/output_file.h"
 #include "pr_gpu/write.h"
@@ -64,26 +65,28 @@ class RankCommand {
     if (const std::optional<std::uint64_t> bytes = total_size(options_.inputs);
         bytes && options_.read.node_files.empty())
       use_threads(*bytes / kBytesPerThread + 1);
-    LabelledEdges input = read(progress);
+    Input input = read(progress);
+    const LabelTable labels = input.labels();
     const EdgeIndex work =
-        (run_.counts.listed + input.edges.nodes) * (options_.surfer.query_file ? kBatchWork : 1);
+        (run_.counts.listed + labels.size()) * (options_.surfer.query_file ? kBatchWork : 1);
     use_threads(work / kEdgesPerThread + 1);
-    run_.surfer_notes = surfer_.match(input.labels);
+    run_.surfer_notes = surfer_.match(labels);
     run_.seconds.read = watch_.lap();
 
     progress.show([&] { return "building a graph of " + counted(run_.counts.listed, "edge"); });
-    if (options_.validate) validator_.emplace(input.edges);
+    if (options_.validate) validator_.emplace(input.graph.edges);
     run_.seconds.validate = watch_.lap();
-    if (options_.writes_records) links_ = input.edges.copy();
-    Graph graph(std::move(input.edges), options_.device);
+    if (options_.writes_records) links_ = input.graph.edges.copy();
+    Graph graph = input.stored ? Graph(*input.stored, options_.device)
+                               : Graph(std::move(input.graph.edges), options_.device);
     run_.size = graph.size();
     run_.placement = graph.placement();
     run_.seconds.build = watch_.lap();
 
     if (options_.surfer.query_file) {
-      solve_queries(graph, input.labels, progress);
+      solve_queries(graph, labels, progress);
     } else {
-      solve_for_each_beta(graph, input.labels, progress);
+      solve_for_each_beta(graph, labels, progress);
     }
     if (stats_) stats_->write(stats_json(run_));
     output_.commit();
@@ -103,7 +106,7 @@ class RankCommand {
   }
 
   // CUDA starts meanwhile, as soon as the graph is known to be large enough for it.
-  LabelledEdges read(Progress& progress) {
+  Input read(Progress& progress) {
     const auto watch_gpu = [&](EdgeIndex edges) {
       if (!gpu_started_.valid() && wants_gpu(options_.device, edges))
         gpu_started_ = start_gpu(options_.device);
@@ -121,12 +124,16 @@ class RankCommand {
     });
     run_.files = std::move(input.files);
     run_.counts = input.counts;
-    for (double& rank : input.stored_ranks) rank /= scale(input.graph.labels);
+    if (input.stored && input.stored->is_weighted && options_.writes_records && !options_.read.count_repeats)
+      throw UsageError("Hadoop records cannot hold this graph's weights; give another --format");
+    if (options_.validate || options_.writes_records)
+      input.load(options_.validate ? "--validate" : "--format hadoop");
+    for (double& rank : input.stored_ranks) rank /= scale(input.labels());
     surfer_.start_from(std::move(input.stored_ranks));
-    return std::move(input.graph);
+    return input;
   }
 
-  double scale(const Labels& labels) const {
+  double scale(const LabelTable& labels) const {
     return options_.scale_by_nodes ? static_cast<double>(labels.size()) : 1;
   }
 
@@ -139,12 +146,17 @@ class RankCommand {
     return options;
   }
 
-  void solve_for_each_beta(Graph& graph, const Labels& labels, Progress& progress) {
+  // Whether each β starts from the ranks of the one before.
+  bool warms_up(const Graph& graph) const {
+    return is_sweep_ && !options_.solve.exact_steps && graph.placement().blocks.bands == 0;
+  }
+
+  void solve_for_each_beta(Graph& graph, const LabelTable& labels, Progress& progress) {
     write_trace(fmt::format("{}step\tdead_end_mass\tdelta\trank_sum\n", is_sweep_ ? "beta\t" : ""));
     const Query seeds = options_.surfer.excludes_seeds ? surfer_.seeds() : Query();
     for (std::size_t i = 0; i < options_.betas.size() && reader_stayed_; ++i) {
       const double beta = options_.betas[i];
-      if (i > 0 && !options_.solve.exact_steps) surfer_.start_from(graph.ranks());
+      if (i > 0 && warms_up(graph)) surfer_.start_from(graph.ranks());
       const SolveOptions options = solve_options(beta, seeds.size());
       const Solution solution = graph.solve(options, [&](std::uint64_t step, const StepTotals& totals) {
         progress.show([&] { return fmt::format("solving: step {}, Δ = {:.1e}", step, totals.delta); });
@@ -161,7 +173,7 @@ class RankCommand {
     }
   }
 
-  void solve_queries(Graph& graph, const Labels& labels, Progress& progress) {
+  void solve_queries(Graph& graph, const LabelTable& labels, Progress& progress) {
     const Queries& queries = surfer_.queries();
     const std::size_t count = queries.seeds.size();
     const SolveOptions options =
@@ -169,9 +181,8 @@ class RankCommand {
     graph.solve_each(queries.seeds, options, [&](std::size_t index, const Solution& solution) {
       progress.show([&] { return fmt::format("solved {} of {} queries", index + 1, count); });
       const Query& seeds = queries.seeds[index];
-      const Buffer<double> teleport = validator_ ? teleport_of(seeds, graph.size().nodes) : Buffer<double>();
       SolveOptions own = options;
-      own.surfer.teleport = teleport;
+      own.surfer.seeds = seeds;
       const Solution scaled =
           record({"for the last to settle, " + excerpt(queries.names[index]) + ", ", solution}, own, graph,
                  labels, progress);
@@ -182,18 +193,17 @@ class RankCommand {
   }
 
   // Of what the ranks would sum to without the leak. That tends to 1, from the sum of any stored ranks.
-  double lost_share(const Solution& solution, const SolveOptions& options) const {
+  double lost_share(const Solution& solution, const SolveOptions& options, const Graph& graph) const {
     const std::span<const double> start = options.surfer.start;
-    const double excess =
-        options_.read.stored_ranks && !solution.accelerated && (!is_sweep_ || options.exact_steps)
-            ? std::accumulate(start.begin(), start.end(), -1.0)
-            : 0;
+    const double excess = options_.read.stored_ranks && !solution.accelerated && !warms_up(graph)
+                              ? std::accumulate(start.begin(), start.end(), -1.0)
+                              : 0;
     const double whole = 1 + excess * std::pow(options.beta, static_cast<double>(solution.steps));
     return whole > 0 ? std::max(1 - solution.last.rank_sum / whole, 0.0) : 0;
   }
 
   // Validates the solve if that is wanted. Returns its solution, scaled as the ranks will be.
-  Solution record(Run::Solve solve, const SolveOptions& options, const Graph& graph, const Labels& labels,
+  Solution record(Run::Solve solve, const SolveOptions& options, const Graph& graph, const LabelTable& labels,
                   Progress& progress) {
     run_.seconds.solve += watch_.lap();
     if (validator_) {
@@ -204,7 +214,7 @@ class RankCommand {
       run_.seconds.validate += watch_.lap();
     }
     Solution& solution = solve.solution;
-    if (options.surfer.dangling == Dangling::kLeak) solve.leaked = lost_share(solution, options);
+    if (options.surfer.dangling == Dangling::kLeak) solve.leaked = lost_share(solution, options, graph);
     solution.last.rank_sum *= scale(labels);
     if (solution.error_bound) *solution.error_bound *= scale(labels);
     run_.add(solve, options_.surfer.query_file.has_value());
@@ -225,7 +235,7 @@ class RankCommand {
     }
   }
 
-  void write(Graph& graph, const Labels& labels, const Solution& solution, const Query& excluded,
+  void write(Graph& graph, const LabelTable& labels, const Solution& solution, const Query& excluded,
              const std::optional<RankGroup>& group, Progress& progress) {
     const bool as_table = output_.is_terminal() && !options_.format;
     const TextSink sink = [&](std::string_view text) {
@@ -233,21 +243,21 @@ class RankCommand {
       if (options_.output == "-" || output_.is_terminal()) progress.stop();
       output_.write(text);
     };
-    const auto ranking = [&] {
-      return graph.ranking(
-          labels, options_.top.value_or(as_table ? kTableRows : labels.size()),
-          {scale(labels), options_.surfer.query_file || options_.surfer.excludes_seeds, excluded});
+    const RankSource ranking = [&](const RankSink& take) {
+      graph.ranking(labels, options_.top.value_or(as_table ? kTableRows : labels.size()),
+                    {scale(labels), options_.surfer.query_file || options_.surfer.excludes_seeds, excluded},
+                    take);
     };
     try {
       if (options_.writes_records) {
         Buffer<double> ranks = graph.ranks();
         for (double& rank : ranks) rank *= scale(labels);
-        write_graph({labels, std::move(links_)}, GraphFormat::kHadoop, sink, {ranks});
+        write_graph({*labels.held(), std::move(links_)}, GraphFormat::kHadoop, sink, {ranks});
       } else if (as_table) {
         sink((group ? fmt::format("{} {}\n", group->column, printable(group->key)) : "") +
-             rank_table(ranking(), labels, !options_.surfer.query_file));
+             rank_table(ranking, options_.surfer.query_file ? 0 : labels.size()));
       } else {
-        write_ranks(ranking(), labels, solution, options_.format.value_or(Format::kTsv), sink, group);
+        write_ranks(ranking, solution, options_.format.value_or(Format::kTsv), sink, group);
       }
     } catch (const ClosedPipe&) {
       reader_stayed_ = false;

@@ -27,12 +27,15 @@ constexpr std::string_view kRankUsage =
   pr_gpu --beta 0.9 -o ranks.tsv graph.txt      all of them, into a file
   pr_gpu --top 100 graph.mtx.gz                 a file as it was published
   pr_gpu --seed Paris --top 10 links.csv        the nodes that matter most to one
-  pr_gpu convert graph.gml graph.mtx            the graph in another format
+  pr_gpu --memory 8G -o ranks.tsv web.txt.gz    a graph of any size, within that memory
+  pr_gpu convert graph.gml graph.prg            the graph saved for a quick start, or as other text
+  pr_gpu plan web.txt.gz                        whether it fits, and where the time will go
   pr_gpu compare ranks.tsv other.tsv            how far two results are apart
 
 Usage: pr_gpu [options] [FILE...]
        pr_gpu compare [options] A B
        pr_gpu convert [options] FILE [NEW-FILE]
+       pr_gpu plan [options] [FILE...]
 
 A FILE is an edge list with a source and a target on each line, or any format of --input-format;
 compressed, in an archive or a folder of parts. Several files make one graph. With no FILE, or
@@ -65,6 +68,7 @@ constexpr std::array kRankOptions = {
     kMethodOption,
     Option{"device", "D", "auto, gpu, cpu or reference (default auto: the GPU where it pays)"},
     kGpuOption,
+    kBlocksOption,
     Option{"validate", "", "check the result against the serial reference"},
     Option{"top", "K", "write only the K highest ranks"},
     Option{"o,output", "FILE", "write the ranks to FILE; .gz, .zst, .xz or .bz2 compresses them"},
@@ -146,6 +150,8 @@ void refuse_clashes(const RankOptions& options) {
   refuse(seed, "says where jumps go", {personalize});
   refuse(queries, "says where jumps go and solves start", {seed, personalize, start, stored});
   refuse(queries, "makes a solve for each query", {sweep, {options.trace.has_value(), "--trace"}});
+  refuse({options.device.device == Device::kReference, "--device reference"}, "holds the graph in memory",
+         {{options.device.blocks.has_value(), "--blocks"}});
   refuse(start, "gives the first ranks", {stored});
   refuse({options.format == Format::kParquet, "Parquet output"}, "holds one result", {sweep, queries});
   refuse({options.writes_records, "--format hadoop"}, "writes each node with its links and one rank",
@@ -195,6 +201,7 @@ std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv)
   options.surfer = surfer_options(arguments);
   options.scale_by_nodes = arguments.choice<bool>("scale", {{"1", false}, {"n", true}}).value_or(false);
   options.device = device_options(arguments);
+  options.device.blocks = block_count(arguments);
   options.validate = arguments.is_set("validate");
   options.quiet = arguments.is_set("quiet");
   options.output = arguments.text("output").value_or("-");
@@ -202,7 +209,7 @@ std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv)
   options.stats = arguments.text("stats");
   options.trace = arguments.text("trace");
   options.threads_are_fixed = arguments.text("threads").has_value();
-  set_threads(arguments);
+  set_resources(arguments);
 
   options.inputs = arguments.operands();
   if (options.inputs.empty() && isatty(STDIN_FILENO) != 0) {

@@ -8,6 +8,7 @@
 #include "io/bytes/output_file.h"
 #include "io/bytes/source.h"
 #include "io/fields.h"
+#include "support/file.h"
 #include "support/text.h"
 
 namespace pr_gpu::cli {
@@ -30,6 +31,8 @@ constexpr std::array kReadOptions = {
     Option{"skip", "N", "drop the first N lines of each file; 0 says that the first is an edge"},
     Option{"marked-rows", "R", "data or comments: what rows such as \"#cats bob\" are"},
     Option{"member", "NAME", "the files to take from an archive or a folder; may hold * and ?"},
+    Option{"memory", "SIZE", "use at most this much, such as 256M or 16G (default: what the machine allows)"},
+    Option{"scratch", "DIR", "where what does not fit in memory goes (default: $TMPDIR, else /var/tmp)"},
 };
 
 bool is_no_column(std::string_view text) {
@@ -78,7 +81,25 @@ ReadOptions read_options(const Arguments& arguments) {
   options.marked_rows_are_data = arguments.choice<bool>("marked-rows", {{"data", true}, {"comments", false}});
   options.node_files = arguments.texts("nodes");
   options.members = arguments.text("member").value_or("");
+  options.may_spill = true;
   return options;
+}
+
+void set_resources(const Arguments& arguments) {
+  if (const std::optional<std::uint64_t> bytes = arguments.size("memory", kLeastMemory))
+    set_memory_limit(*bytes);
+  if (const std::optional<std::string> folder = arguments.text("scratch")) {
+    if (folder->empty()) throw UsageError("--scratch must name a folder");
+    set_scratch_folder(*folder);
+    File::scratch();  // it fails now, if at all
+  }
+  set_threads(arguments);
+}
+
+Input read_showing(std::span<const std::string> paths, const ReadOptions& options, Progress& progress) {
+  return read_graph(paths, options, [&](EdgeIndex edges) {
+    progress.show([&] { return "reading: " + counted(edges, "edge"); });
+  });
 }
 
 void refuse_overwriting(std::vector<std::string> inputs, const ReadOptions& options,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/arguments.h"
+#include "cli/progress.h"
 #include "pr_gpu/read.h"
 
 namespace pr_gpu::cli {
@@ -14,6 +15,10 @@ namespace pr_gpu::cli {
 std::vector<Option> with_read_options(std::span<const Option> own);
 
 ReadOptions read_options(const Arguments& arguments);
+// Obeys --memory, --scratch and --threads.
+void set_resources(const Arguments& arguments);
+
+Input read_showing(std::span<const std::string> paths, const ReadOptions& options, Progress& progress);
 
 // Throws UsageError if an output is an input, lies in a folder that is one, or is another output.
 void refuse_overwriting(std::vector<std::string> inputs, const ReadOptions& options,

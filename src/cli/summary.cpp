@@ -81,12 +81,23 @@ std::optional<std::string> shortfall(const Solution& solution, double tolerance)
   return std::nullopt;
 }
 
+std::string describe(const BlockReport& blocks, Device device) {
+  std::string text = fmt::format("{0}×{0}, {1} on disk", blocks.bands, byte_size(blocks.bytes));
+  if (device == Device::kGpu) {
+    text += blocks.bytes_on_card == blocks.bytes
+                ? ", and all on the card"
+                : fmt::format("; {} stay on the card, and the rest streams to it",
+                              byte_size(blocks.bytes_on_card));
+  }
+  return text + (blocks.vectors_on_disk ? "; the vectors are on disk" : "; the vectors are in memory");
+}
+
+}  // namespace
+
 std::string duration(double seconds) {
   return seconds < 0.9995 ? fmt::format("{:.{}f} ms", seconds * 1e3, seconds < 0.01 ? 1 : 0)
                           : fmt::format("{:.2f} s", seconds);
 }
-
-}  // namespace
 
 std::string summary_line(std::string_view topic, const std::string& content) {
   return fmt::format("{:<9} {}\n", topic, content);
@@ -138,6 +149,7 @@ std::string summary(const Run& run) {
        describe_graph(run.size.nodes, run.size.edges, run.counts, run.adds_repeats ? "added up" : "merged") +
            ", " + counted(run.size.dead_ends, "dead end"));
   line("device", describe(run.placement));
+  if (run.placement.blocks.bands > 0) line("blocks", describe(run.placement.blocks, run.placement.device));
   if (!run.surfer_notes.empty()) line("surfer", fmt::to_string(fmt::join(run.surfer_notes, "; ")));
   for (const Run::Solve& solve : run.solves) {
     line("solve", solve.which + describe(solve.solution) +
@@ -164,7 +176,7 @@ std::optional<std::string> why_not_converged(const Run& run) {
 std::string stats_json(const Run& run) {
   using Json = nlohmann::ordered_json;
   const Solution& solution = run.all;
-  const Json stats = {
+  Json stats = {
       {"nodes", run.size.nodes},
       {"edges", run.size.edges},
       {"dead_ends", run.size.dead_ends},
@@ -180,20 +192,23 @@ std::string stats_json(const Run& run) {
         {"solve", run.seconds.solve},
         {"write", run.seconds.write}}},
   };
+  if (run.placement.blocks.bands > 0) stats["blocks"] = run.placement.blocks.bands;
   return stats.dump(2) + '\n';
 }
 
-std::string rank_table(const Ranking& ranking, const Labels& labels, bool with_hint) {
-  const std::size_t rows = ranking.nodes.size();
-  const std::size_t width = fmt::formatted_size("{}", rows);
+std::string rank_table(const RankSource& source, std::size_t nodes) {
+  std::vector<std::string> rows;
+  source([&](const Ranking& ranking, const Labels& labels) {
+    for (std::size_t row = 0; row < ranking.nodes.size(); ++row)
+      rows.push_back(fmt::format("{:.12f}  {}", ranking.ranks[row], printable(labels[ranking.nodes[row]])));
+  });
+  const std::size_t width = fmt::formatted_size("{}", rows.size());
   std::string text = fmt::format("{:>{}}  {:<14}  label\n", "#", width, "rank");
-  for (std::size_t row = 0; row < rows; ++row) {
-    text += fmt::format("{:>{}}  {:.12f}  {}\n", row + 1, width, ranking.ranks[row],
-                        printable(labels[ranking.nodes[row]]));
-  }
-  if (with_hint && rows < labels.size()) {
+  for (std::size_t row = 0; row < rows.size(); ++row)
+    text += fmt::format("{:>{}}  {}\n", row + 1, width, rows[row]);
+  if (rows.size() < nodes) {
     text += fmt::format("The top {} of {}. For all of them, use -o FILE or --format tsv, without --top.\n",
-                        rows, counted(labels.size(), "node"));
+                        rows.size(), counted(nodes, "node"));
   }
   return text;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "pr_gpu/graph.h"
+#include "pr_gpu/ranks.h"
 #include "pr_gpu/read.h"
 #include "pr_gpu/validate.h"
 
@@ -45,6 +46,7 @@ struct Run {
 std::string summary(const Run& run);
 std::string summary(const std::vector<FileReport>& files);
 std::string summary_line(std::string_view topic, const std::string& content);
+std::string duration(double seconds);
 std::string describe_graph(NodeId nodes, EdgeIndex edges, const EdgeCounts& counts,
                            std::string_view repeats_are);
 
@@ -53,7 +55,7 @@ std::optional<std::string> why_not_converged(const Run& run);
 
 std::string stats_json(const Run& run);
 
-// For a terminal.
-std::string rank_table(const Ranking& ranking, const Labels& labels, bool with_hint);
+// For a terminal. If it has fewer rows than `nodes`, it says how to get all.
+std::string rank_table(const RankSource& source, std::size_t nodes);
 
 }  // namespace pr_gpu::cli

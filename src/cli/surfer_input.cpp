@@ -15,7 +15,7 @@ SurferInput::SurferInput(const SurferOptions& options) : options_(options) {
   if (options.start_file) start_file_ = read_ranks(*options.start_file);
 }
 
-std::vector<std::string> SurferInput::match(const Labels& labels) {
+std::vector<std::string> SurferInput::match(const LabelTable& labels) {
   std::vector<std::string> notes;
   if (seed_file_ && options_.query_file) {
     queries_ = queries_in(*seed_file_, labels);
@@ -26,7 +26,6 @@ std::vector<std::string> SurferInput::match(const Labels& labels) {
   }
   if (!options_.seeds.empty()) seeds_ = seeds_in(options_.seeds, labels);
   if (!seeds_.empty()) {
-    teleport_ = teleport_of(seeds_, static_cast<NodeId>(labels.size()));
     notes.push_back("jumps to " +
                     counted(seeds_.size() - std::ranges::count(seeds_, 0, &Seed::chance), "seed"));
   }

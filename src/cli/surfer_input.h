@@ -24,14 +24,14 @@ class SurferInput {
   explicit SurferInput(const SurferOptions& options);
 
   // Finds their labels among the graph's. Returns what the summary says of the surfer.
-  std::vector<std::string> match(const Labels& labels);
+  std::vector<std::string> match(const LabelTable& labels);
 
   void start_from(Buffer<double> ranks) { start_ = std::move(ranks); }
 
   const Queries& queries() const { return queries_; }
   // Those of the one teleport vector.
   const Query& seeds() const { return seeds_; }
-  Surfer surfer() const { return {.teleport = teleport_, .dangling = options_.dangling, .start = start_}; }
+  Surfer surfer() const { return {.dangling = options_.dangling, .start = start_, .seeds = seeds_}; }
 
  private:
   const SurferOptions& options_;
@@ -39,7 +39,6 @@ class SurferInput {
   std::optional<RankFile> start_file_;
   Queries queries_;
   Query seeds_;
-  Buffer<double> teleport_;
   Buffer<double> start_;
 };
 

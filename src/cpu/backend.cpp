@@ -175,4 +175,8 @@ std::unique_ptr<Backend> make_backend(EdgeList edges) {
   return std::make_unique<CpuBackend<1>>(std::make_shared<Layout>(lay_out(std::move(edges))));
 }
 
+std::unique_ptr<Backend> make_backend(const StoredGraph& graph) {
+  return std::make_unique<CpuBackend<1>>(std::make_shared<Layout>(lay_out(graph)));
+}
+
 }  // namespace pr_gpu::cpu

@@ -61,6 +61,20 @@ double total(const Lanes<Value>& lanes) {
 // What a gather does besides adding.
 enum class Gather { kPlain, kPrefetching, kWeighted };
 
+// Where the values fit in the cache, fetching ahead is only more work.
+inline Gather remote_gather(bool is_weighted, std::size_t value_bytes) {
+  return is_weighted ? Gather::kWeighted : value_bytes > 4 << 20 ? Gather::kPrefetching : Gather::kPlain;
+}
+
+// A piece's values are `stride` apart.
+template <class Value>
+double sum_of_hub(const Hub& hub, const Value* pieces, std::size_t stride) {
+  CarefulSum sum{};
+  for (std::size_t piece = 0; piece < hub.pieces; ++piece)
+    sum.add(pieces[(hub.first_piece + piece) * stride]);
+  return sum.value();
+}
+
 template <Gather kGather, class Value, class Sum, class Index>
 Lanes<Sum> sum_stretch(const Index* sources, const double* weights, std::size_t depth, const Sum* values) {
   Lanes<Sum> sums{};
@@ -126,9 +140,9 @@ class Gatherer {
   }
 
   void accumulate(std::span<const Slice> slices) {
-    if (layout_.is_weighted) return accumulate_with<Gather::kWeighted>(slices);
-    // Where the values fit in the cache, fetching ahead is only more work.
-    if (layout_.size.nodes * sizeof(Sum) > 4 << 20) return accumulate_with<Gather::kPrefetching>(slices);
+    const Gather gather = remote_gather(layout_.is_weighted, layout_.size.nodes * sizeof(Sum));
+    if (gather == Gather::kWeighted) return accumulate_with<Gather::kWeighted>(slices);
+    if (gather == Gather::kPrefetching) return accumulate_with<Gather::kPrefetching>(slices);
     accumulate_with<Gather::kPlain>(slices);
   }
 
@@ -191,10 +205,8 @@ class Gatherer {
          ++index) {
       const Hub& hub = layout_.remote.hubs[index];
       for (std::size_t vector = 0; vector < kWidth; ++vector) {
-        CarefulSum sum{};
-        for (const Sum& piece : std::span(pieces_).subspan(hub.first_piece, hub.pieces))
-          sum.add(reinterpret_cast<const Value*>(&piece)[vector]);
-        reinterpret_cast<Value*>(&partial_[hub.row])[vector] = static_cast<Value>(sum.value());
+        reinterpret_cast<Value*>(&partial_[hub.row])[vector] = static_cast<Value>(
+            sum_of_hub(hub, reinterpret_cast<const Value*>(pieces_.data()) + vector, kWidth));
       }
     }
   }

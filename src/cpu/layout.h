@@ -2,12 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <span>
-#include <vector>
 
 #include "backend/backend.h"
-#include "backend/slices.h"
+#include "backend/slicing.h"
 #include "cpu/node_order.h"
 
 namespace pr_gpu::cpu {
@@ -26,26 +23,14 @@ struct Shape {
 inline constexpr TilePolicy kTiles = {
     .fewest_rows = 512, .most_rows = 8192, .bands = 8, .tiles_per_stage = 8, .most_stages = 8};
 
-// How far ahead of a remote gather its source is fetched. That many zeros follow the last slice.
-inline constexpr std::size_t kPrefetchBytes = 256;
-
-struct SlicedEdges {
-  Buffer<std::byte> bytes;
-  Buffer<Slice> slices;
-  Buffer<Hub> hubs;
-  std::vector<SliceCounts> starts;  // by segment, and one more
-};
-
-// Deals the slices of segments [begin, end) out to the threads, in runs of about equal work.
-void parallel_slices(const SlicedEdges& edges, std::size_t begin, std::size_t end,
-                     const std::function<void(std::span<const Slice>)>& body);
+static_assert(kTiles.most_rows <= kMostHostTileRows);
 
 struct Layout : NodeOrder {
   GraphSize size;
   bool is_weighted;
   CoreEdges core_edges;
-  SlicedEdges local;
-  SlicedEdges remote;
+  HostSlices local;
+  HostSlices remote;
   Buffer<NodeId> out_degree;
   Buffer<std::uint8_t> self_loop;
 
@@ -55,5 +40,7 @@ struct Layout : NodeOrder {
 };
 
 Layout lay_out(EdgeList edges);
+// It needs no sort. Not for weights.
+Layout lay_out(const StoredGraph& stored);
 
 }  // namespace pr_gpu::cpu

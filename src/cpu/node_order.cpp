@@ -67,11 +67,8 @@ Bytes group_nodes(const EdgeList& edges) {
   return groups;
 }
 
-}  // namespace
-
-NodeOrder order_nodes(const EdgeList& edges, const TilePolicy& policy) {
-  const NodeId nodes = edges.nodes;
-  const Buffer<std::uint8_t> groups = group_nodes(edges);
+NodeOrder order_groups(const Bytes& groups, const TilePolicy& policy) {
+  const auto nodes = static_cast<NodeId>(groups.size());
 
   // A stable counting sort by group, in parts.
   constexpr std::size_t kPart = 1 << 16;
@@ -94,6 +91,28 @@ NodeOrder order_nodes(const EdgeList& edges, const TilePolicy& policy) {
   Buffer<NodeId> row_of_node(nodes);
   for_each_node([&](std::size_t node, NodeId position) { row_of_node[node] = ordering.row_at(position); });
   return {ordering, std::move(row_of_node)};
+}
+
+}  // namespace
+
+NodeOrder order_nodes(const EdgeList& edges, const TilePolicy& policy) {
+  return order_groups(group_nodes(edges), policy);
+}
+
+NodeOrder order_nodes(const InLinks& links, std::span<const NodeId> out_degree, const TilePolicy& policy) {
+  const bool by_degree =
+      !has_locality(static_cast<NodeId>(out_degree.size()), links.sources.size(), [&](EdgeIndex edge) {
+        const auto row = std::ranges::upper_bound(links.offsets, edge) - links.offsets.begin() - 1;
+        return Edge{links.sources[edge], static_cast<NodeId>(row)};
+      });
+  Bytes groups(out_degree.size());
+  parallel_ranges(groups.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t node = begin; node < end; ++node) {
+      groups[node] = group_of(links.offsets[node + 1] > links.offsets[node], out_degree[node] > 0,
+                              by_degree ? out_degree[node] / 8 : 0);
+    }
+  });
+  return order_groups(groups, policy);
 }
 
 Buffer<double> NodeOrder::by_row(std::span<const double> by_node) const {

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "backend/ordering.h"
+#include "graph/stored.h"
 
 namespace pr_gpu::cpu {
 
@@ -17,5 +18,6 @@ struct NodeOrder {
 };
 
 NodeOrder order_nodes(const EdgeList& edges, const TilePolicy& policy);
+NodeOrder order_nodes(const InLinks& links, std::span<const NodeId> out_degree, const TilePolicy& policy);
 
 }  // namespace pr_gpu::cpu

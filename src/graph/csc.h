@@ -26,6 +26,13 @@ struct LocalRange {
   std::uint32_t length;
 };
 
+// Some rows in the order of the nodes, as a StoredGraph has them.
+struct InLinks {
+  Buffer<EdgeIndex> offsets;  // from 0, with one more than there are rows
+  Buffer<NodeId> sources;
+  Buffer<double> weights;  // none, or one for each source
+};
+
 struct Csc {
   Buffer<EdgeIndex> offsets;  // row i is sources[offsets[i], offsets[i + 1])
   Buffer<NodeId> sources;
@@ -51,6 +58,9 @@ struct Rows {
 // Builds it on all threads, with rows in place of nodes. At its peak it holds the edges and 4 more bytes for
 // each.
 Csc build_csc(EdgeList edges, const Rows& rows);
+
+// The same from all rows of a graph without weights.
+Csc arrange_csc(InLinks links, std::span<const NodeId> out_degree, const Rows& rows);
 
 // That of the reversed graph, with nodes for rows: its sources are each node's targets.
 Csc out_links(EdgeList edges);

@@ -79,9 +79,12 @@ void Dictionary::intern_in(Shard& shard, std::span<const Query> queries,
 
   std::uint64_t id = size_.fetch_add(shard.size - old_size);
   check_node_count(id + shard.size - old_size);
+  std::uint64_t bytes = 0;
   for (std::size_t at = old_words; at < shard.words.size(); at += record_words(shard.words[at + 1])) {
     shard.words[at] = static_cast<NodeId>(id++);
+    bytes += shard.words[at + 1];
   }
+  if (bytes > 0) label_bytes_ += bytes;
   for (const Query query : queries) ids[query.index] = shard.words[ids[query.index]];
 }
 
@@ -138,7 +141,7 @@ Dictionary::Sorted Dictionary::take_sorted() {
       for (std::size_t at = 1; at < shard.words.size(); at += record_words(shard.words[at + 1])) {
         const NodeId id = shard.words[at];
         records[id] = &shard.words[at];
-        order[id] = {whole_number(label_in(records[id])).value_or(UINT64_MAX), id};
+        order[id] = {numbering_key(label_in(records[id])), id};
       }
     }
   });
@@ -165,6 +168,7 @@ Dictionary::Sorted Dictionary::take_sorted() {
   });
   shards_ = std::vector<Shard>(kShards);
   size_ = 0;
+  label_bytes_ = 0;
   return sorted;
 }
 

@@ -26,6 +26,9 @@ class Dictionary {
   // On all threads.
   Buffer<NodeId> intern(const Labels& labels);
 
+  std::uint64_t size() const { return size_; }
+  std::uint64_t label_bytes() const { return label_bytes_; }
+
   // Not while others intern.
   std::optional<NodeId> find(std::string_view label) const;
 
@@ -64,6 +67,7 @@ class Dictionary {
 
   std::vector<Shard> shards_ = std::vector<Shard>(kShards);
   std::atomic<std::uint64_t> size_ = 0;
+  std::atomic<std::uint64_t> label_bytes_ = 0;
 };
 
 }  // namespace pr_gpu

@@ -45,6 +45,11 @@ std::vector<NodeId> namesakes(const Buffer<std::string_view>& names) {
 
 }  // namespace
 
+void refuse_two_names(std::string_view id, std::string_view one, std::string_view other) {
+  throw Error(fmt::format("the node {} is named both {} and {}; keep one of them", excerpt(id), excerpt(one),
+                          excerpt(other)));
+}
+
 Labels with_names(const Labels& ids, std::span<const NamedNodes> named) {
   Buffer<std::string_view> names(ids.size());
   std::vector<bool> has_name(ids.size());
@@ -53,10 +58,7 @@ Labels with_names(const Labels& ids, std::span<const NamedNodes> named) {
     for (std::size_t i = 0; i < given.size(); ++i) {
       const NodeId node = loops[i].source;
       if (given[i].empty()) continue;
-      if (has_name[node] && names[node] != given[i]) {
-        throw Error(fmt::format("the node {} is named both {} and {}; keep one of them", excerpt(ids[node]),
-                                excerpt(names[node]), excerpt(given[i])));
-      }
+      if (has_name[node] && names[node] != given[i]) refuse_two_names(ids[node], names[node], given[i]);
       names[node] = given[i];
       has_name[node] = true;
     }

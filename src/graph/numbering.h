@@ -1,19 +1,28 @@
-// Numbering the nodes of a graph whose labels are all small whole numbers, without hashing.
+// The order in which nodes are numbered, and numbering small whole numbers without hashing.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
-#include "pr_gpu/edges.h"
+#include "pr_gpu/label_table.h"
 
 namespace pr_gpu {
 
 // The value of a label of at most 19 digits that is the plain spelling of it: "7", but not "007" or "+7".
 std::optional<std::uint64_t> whole_number(std::string_view label);
 
+// Nodes are numbered by this, and then by their labels' bytes.
+inline std::uint64_t numbering_key(std::string_view label) {
+  return whole_number(label).value_or(UINT64_MAX);
+}
+
+inline void renumber(std::span<Edge> edges, std::span<const NodeId> node_of_id) {
+  for (Edge& edge : edges) edge = {node_of_id[edge.source], node_of_id[edge.target]};
+}
+
 // Among labels that are in the order of their numbering.
-std::optional<NodeId> find_node(const Labels& labels, std::string_view label);
+std::optional<NodeId> find_node(const LabelTable& labels, std::string_view label);
 
 // Throws past kMaxNodes.
 void check_node_count(std::uint64_t nodes);

@@ -71,16 +71,23 @@ void sort_runs(std::span<KeyedNode> items, std::size_t depth, const LabelOf& lab
   parallel_for(groups.size(), [&](std::size_t group) { sort_runs(groups[group], depth, label_of); });
 }
 
+template <class Item, class Less>
+void sort_on_all_threads(std::span<Item> items, Less less) {
+  if (items.size() < kWorthThreads || thread_count() == 1) {
+    ips4o::sort(items.data(), items.data() + items.size(), less);
+  } else {
+    ips4o::parallel::sort(items.data(), items.data() + items.size(), less, thread_count());
+  }
+}
+
 }  // namespace
 
 void sort_by_key(std::span<KeyedNode> items) {
-  const auto by_key = [](const KeyedNode& a, const KeyedNode& b) { return a.key < b.key; };
-  if (items.size() < kWorthThreads || thread_count() == 1) {
-    ips4o::sort(items.data(), items.data() + items.size(), by_key);
-  } else {
-    ips4o::parallel::sort(items.data(), items.data() + items.size(), by_key, thread_count());
-  }
+  sort_on_all_threads(items, [](const KeyedNode& a, const KeyedNode& b) { return a.key < b.key; });
 }
+
+void sort_keys(std::span<std::uint64_t> keys) { sort_on_all_threads(keys, std::less()); }
+void sort_keys(std::span<WeightedKey> keys) { sort_on_all_threads(keys, std::less()); }
 
 void break_ties_by_label(std::span<KeyedNode> items, const LabelOf& label_of) {
   sort_runs(items, 0, label_of);

@@ -26,6 +26,17 @@ using LabelOf = std::function<std::string_view(NodeId)>;
 // Nodes with equal keys end up in no fixed order.
 void sort_by_key(std::span<KeyedNode> items);
 
+// An edge in the out-of-core builder. Its repeats are added up from the lightest on.
+struct WeightedKey {
+  std::uint64_t key;
+  double weight;
+
+  auto operator<=>(const WeightedKey&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
+};
+
+void sort_keys(std::span<std::uint64_t> keys);
+void sort_keys(std::span<WeightedKey> keys);
+
 // Puts each run of equal keys in the byte order of its labels. The keys must be sorted, and are used up.
 void break_ties_by_label(std::span<KeyedNode> items, const LabelOf& label_of);
 

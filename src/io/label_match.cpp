@@ -10,23 +10,26 @@
 
 namespace pr_gpu {
 
-Buffer<NodeId> match_labels(const Labels& wanted, const Labels& labels) {
+Buffer<NodeId> match_labels(const Labels& wanted, const LabelTable& labels) {
   Dictionary dictionary;
   Buffer<NodeId> ids = dictionary.intern(wanted);
   std::vector<std::atomic<NodeId>> node_of_id(wanted.size());
   for (std::atomic<NodeId>& node : node_of_id) node.store(kNoNode, std::memory_order_relaxed);
-  parallel_ranges(labels.size(), [&](std::size_t begin, std::size_t end) {
-    std::string spelled;
-    for (auto node = static_cast<NodeId>(begin); node < end; ++node) {
-      spelled.clear();
-      append_tsv_label(labels[node], spelled);
-      const std::optional<NodeId> id = dictionary.find(spelled);
-      if (!id) continue;
-      // A tab and a backslash with a t are spelled alike, and scheduling may not choose between them.
-      NodeId seen = kNoNode;
-      while (node < seen && !node_of_id[*id].compare_exchange_weak(seen, node)) {
+  labels.for_each_piece([&](NodeId first, const Labels& piece) {
+    parallel_ranges(piece.size(), [&](std::size_t begin, std::size_t end) {
+      std::string spelled;
+      for (std::size_t i = begin; i < end; ++i) {
+        spelled.clear();
+        append_tsv_label(piece[i], spelled);
+        const std::optional<NodeId> id = dictionary.find(spelled);
+        if (!id) continue;
+        // A tab and a backslash with a t are spelled alike, and scheduling may not choose between them.
+        const auto node = static_cast<NodeId>(first + i);
+        NodeId seen = kNoNode;
+        while (node < seen && !node_of_id[*id].compare_exchange_weak(seen, node)) {
+        }
       }
-    }
+    });
   });
   for (NodeId& id : ids) id = node_of_id[id];
   return ids;

@@ -1,13 +1,13 @@
 // Finding the nodes that a user's file names.
 #pragma once
 
-#include "pr_gpu/edges.h"
+#include "pr_gpu/label_table.h"
 
 namespace pr_gpu {
 
 inline constexpr NodeId kNoNode = kMaxNodes + 1;
 
 // For each wanted label, as TSV spells it, its node or kNoNode. Its memory grows with the wanted ones only.
-Buffer<NodeId> match_labels(const Labels& wanted, const Labels& labels);
+Buffer<NodeId> match_labels(const Labels& wanted, const LabelTable& labels);
 
 }  // namespace pr_gpu

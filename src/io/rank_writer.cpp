@@ -59,7 +59,7 @@ class RankSpeller {
 };
 
 void append_rows(const Ranking& ranking, const Labels& labels, Format format, std::string_view prefix,
-                 std::size_t begin, std::size_t end, std::string& text) {
+                 bool is_first, std::size_t begin, std::size_t end, std::string& text) {
   constexpr std::size_t kAhead = 8;  // the labels are read in no order
   RankSpeller spell;
   for (std::size_t row = begin; row < end; ++row) {
@@ -67,7 +67,7 @@ void append_rows(const Ranking& ranking, const Labels& labels, Format format, st
     if (row + kAhead < end) __builtin_prefetch(labels[ranking.nodes[row + kAhead]].data());
     const std::string_view label = labels[ranking.nodes[row]];
     if (!prefix.empty()) text += prefix;
-    if (format == Format::kJson) text += row == 0 ? "\n    " : ",\n    ";
+    if (format == Format::kJson) text += is_first && row == 0 ? "\n    " : ",\n    ";
     append_any_label(label, format, text);
     text += spell(ranking.ranks[row]);
     if (format != Format::kJson) text += '\n';
@@ -99,25 +99,33 @@ std::string json_ending(const Solution& solution) {
 
 }  // namespace
 
-void write_ranks(const Ranking& ranking, const Labels& labels, const Solution& solution, Format format,
-                 const TextSink& sink, const std::optional<RankGroup>& group) {
-  const std::size_t rows = ranking.nodes.size();
+void write_ranks(const RankSource& source, const Solution& solution, Format format, const TextSink& sink,
+                 const std::optional<RankGroup>& group) {
   if (format == Format::kParquet) {
-    return parquet_library().write_ranks(
-        rows, [&](std::size_t row) { return labels[ranking.nodes[row]]; }, ranking.ranks.data(), sink);
+    const auto feed = [&](const ParquetLibrary::RanksSink& add) {
+      source([&](const Ranking& ranking, const Labels& labels) {
+        add(ranking.ranks, [&](std::size_t row) { return labels[ranking.nodes[row]]; });
+      });
+    };
+    return parquet_library().write_ranks(feed, sink);
   }
   const std::string opening = opening_of(format, group);
   const std::string prefix = group && format != Format::kJson ? spelled_key(*group, format) : "";
   PerThread<std::string> texts;
-  parallel_in_order(
-      std::max<std::size_t>(ceil_div(rows, kRowsPerTask), 1),
-      [&](std::size_t task) {
-        std::string& text = texts.local();
-        text = task == 0 ? opening : "";
-        append_rows(ranking, labels, format, prefix, task * kRowsPerTask,
-                    std::min(rows, (task + 1) * kRowsPerTask), text);
-      },
-      [&](std::size_t) { sink(texts.local()); });
+  bool is_first = true;
+  source([&](const Ranking& ranking, const Labels& labels) {
+    const std::size_t rows = ranking.nodes.size();
+    parallel_in_order(
+        std::max<std::size_t>(ceil_div(rows, kRowsPerTask), 1),
+        [&](std::size_t task) {
+          std::string& text = texts.local();
+          text = is_first && task == 0 ? opening : "";
+          append_rows(ranking, labels, format, prefix, is_first, task * kRowsPerTask,
+                      std::min(rows, (task + 1) * kRowsPerTask), text);
+        },
+        [&](std::size_t) { sink(texts.local()); });
+    is_first = false;
+  });
   if (format == Format::kJson) sink(json_ending(solution) + (!group ? "\n" : group->is_last ? "}\n" : ",\n"));
 }
 

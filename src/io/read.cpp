@@ -1,5 +1,5 @@
-// From paths to one graph: which files there are, which of them are read side by side, and what is done once
-// all are in.
+// From paths to one graph: which files there are, which of them are read side by side, and whether they go
+// together.
 #include "pr_gpu/read.h"
 
 #include <fmt/format.h>
@@ -10,13 +10,12 @@
 #include <filesystem>
 #include <map>
 
-#include "graph/numbering.h"
-#include "graph/orientation.h"
-#include "graph/weighting.h"
 #include "io/bytes/input_file.h"
 #include "io/bytes/members.h"
 #include "io/bytes/unpack.h"
 #include "io/formats/formats.h"
+#include "io/saved_graph.h"
+#include "io/shaping.h"
 #include "pr_gpu/error.h"
 #include "pr_gpu/vectors.h"
 #include "support/text.h"
@@ -33,6 +32,18 @@ std::string beside(const std::string& path, const char* extension) {
 bool is_file(const std::string& path) {
   std::error_code failure;
   return path != "-" && fs::is_regular_file(path, failure);
+}
+
+// A saved graph is read in no order, so one that is packed or piped is first copied.
+std::shared_ptr<File> copy_to_scratch(const Source& source) {
+  std::shared_ptr<File> copy = File::scratch();
+  Buffer<char> block(1 << 20);
+  for (std::size_t size = block.size(); size == block.size();) {
+    size = source.read(copy->size(), block);
+    copy->write(copy->claim(size), std::as_bytes(std::span(block).first(size)));
+  }
+  copy->rename(source.name());
+  return copy;
 }
 
 // One file as it lies on the disk.
@@ -54,16 +65,22 @@ class GivenFile {
       Source source = open_file(other);
       keep_properties(source);
     }
+    Source file = open_file(path_, &destination.bytes_read);
     const auto read_member = [&](Source& source) {
       Reading& reading = readings.emplace_back(
           destination, Place{index, static_cast<std::uint32_t>(readings.size()), 0}, source);
       const std::string& format = destination.options.format;
+      if (source.peek(kSavedSignature.size()).starts_with(kSavedSignature) ||
+          (format.empty() && extension_of(source.path()) == ".prg")) {
+        saved = open_saved(&source == &file && is_file(path_) ? File::open(path_, source.name())
+                                                              : copy_to_scratch(source));
+        return;
+      }
       if (lists_nodes_ || format == "nodes" || (format.empty() && extension_of(source.path()) == ".v"))
         reading.report.direction = Direction::kNone;
       read_any_format(source, reading, properties_for(source.path()));
     };
 
-    Source file = open_file(path_);
     std::deque<Source> waiting;
     unpack(file, lists_nodes_ ? "" : destination.options.members, [&](Source& source) {
       const std::string kind = extension_of(source.path());
@@ -84,7 +101,11 @@ class GivenFile {
     }
   }
 
+  // 0 for a pipe.
+  std::uint64_t size() const { return is_file(path_) ? fs::file_size(path_) : 0; }
+
   std::deque<Reading> readings;
+  std::optional<StoredGraph> saved;
 
  private:
   void keep_properties(Source& source) {
@@ -165,7 +186,7 @@ void refuse_if_nothing_to_rank(std::span<Reading* const> readings, const Collect
                 " numbers its own nodes, so it cannot be joined with other graphs; pass each through pr_gpu "
                 "convert first");
   }
-  if (collected.graph.edges.nodes > 0) return;
+  if (collected.labels().size() > 0) return;
   throw Error(fmt::format("{} no edges; give a source and a target on each line, without # or % before them",
                           readings.size() == 1 ? readings[0]->report.name + " has" : "the files have"));
 }
@@ -191,14 +212,50 @@ void refuse_unlike_parts(std::span<Reading* const> readings, const ReadOptions& 
   }
 }
 
-void orient(Collected& collected, std::deque<GivenFile>& files, const ReadOptions& options) {
-  std::vector<std::size_t> mirrored;
-  for (std::size_t run = 0; run < collected.places.size(); ++run) {
-    const Place place = collected.places[run];
-    if (files[place.input].readings[place.member].is_mirrored()) mirrored.push_back(run);
+// Returns how many edges mirroring adds, at most.
+EdgeIndex mirror_if_asked(std::span<Reading* const> readings, const ReadOptions& options) {
+  EdgeIndex more = 0;
+  for (Reading* const reading : readings) {
+    if (options.undirected && reading->report.direction != Direction::kUndirected &&
+        reading->report.direction != Direction::kNone)
+      reading->mirror();
+    more += reading->is_mirrored() ? reading->edges() : 0;
   }
-  if (options.reverse) reverse(collected.graph.edges);
-  mirror(collected.graph.edges, mirrored);
+  return more;
+}
+
+Input join_texts(std::deque<GivenFile>& files, std::span<Reading* const> readings, Destination& destination) {
+  const ReadOptions& options = destination.options;
+  refuse_unlike_parts(readings, options);
+  add_marked_rows(readings, destination.collector);
+  const EdgeIndex opposites = mirror_if_asked(readings, options);
+  Collected collected = std::move(destination.collector).finish(opposites);
+  refuse_if_nothing_to_rank(readings, collected);
+  Input input;
+  for (Reading* const reading : readings) {
+    if (reading->check) reading->check(collected);
+    input.files.push_back(reading->report);
+  }
+  if (options.stored_ranks) {
+    destination.stored_ranks.name = readings.size() == 1 ? readings[0]->report.name : "the input";
+    input.stored_ranks = stored_start(destination.stored_ranks, collected.labels());
+  }
+  shape_graph(
+      std::move(collected),
+      [&](Place place) { return files[place.input].readings[place.member].is_mirrored(); },
+      destination.edges + opposites, options, input);
+  return input;
+}
+
+Input take_saved(StoredGraph saved, std::span<Reading* const> readings, const ReadOptions& options) {
+  if (readings.size() > 1) {
+    throw Error(saved.sources.file().name() +
+                " is a saved graph, which is read by itself; give pr_gpu convert all the files to join");
+  }
+  mirror_if_asked(readings, options);
+  Input input{.graph = {}, .files = {readings[0]->report}};
+  shape_saved_graph(std::move(saved), options, input);
+  return input;
 }
 
 }  // namespace
@@ -216,42 +273,23 @@ Input read_graph(std::span<const std::string> paths, const ReadOptions& options,
       files.emplace_back(nodes, true);
   }
   Destination destination{options, observer};
+  if (std::ranges::count(paths, "-") == 0) {
+    for (const GivenFile& file : files) destination.file_bytes += file.size();
+  }
   read_files(files, destination);
 
   std::vector<Reading*> readings;
   for (GivenFile& file : files) {
     for (Reading& reading : file.readings) readings.push_back(&reading);
   }
-  refuse_unlike_parts(readings, options);
-  add_marked_rows(readings, destination.collector);
-  Collected collected = std::move(destination.collector).finish();
-  refuse_if_nothing_to_rank(readings, collected);
-  for (Reading* const reading : readings) {
-    if (reading->check) reading->check(collected);
-    if (options.undirected && reading->report.direction != Direction::kUndirected &&
-        reading->report.direction != Direction::kNone)
-      reading->mirror();
-  }
-  orient(collected, files, options);
-
-  Input input{std::move(collected.graph)};
-  EdgeList& edges = input.graph.edges;
-  if (options.drop_loops) input.counts.dropped_loops = drop_loops(edges);
-  input.counts.weightless = drop_weightless(edges);
-  input.counts.listed = edges.size();
-  if (options.count_repeats && options.weight.empty()) count_repeats(edges);
-  if (options.stored_ranks) {
-    destination.stored_ranks.name = readings.size() == 1 ? readings[0]->report.name : "the input";
-    input.stored_ranks = stored_start(destination.stored_ranks, input.graph.labels);
-  }
-  const Labels ids = collected.names.empty()
-                         ? Labels()
-                         : std::exchange(input.graph.labels, with_names(input.graph.labels, collected.names));
-  for (Reading* const reading : readings) {
-    FileReport& report = input.files.emplace_back(std::move(reading->report));
-    for (std::string* const label : {&report.first_source, &report.first_target}) {
-      if (const std::optional<NodeId> node = find_node(ids, *label)) *label = input.graph.labels[*node];
-    }
+  const auto saved =
+      std::ranges::find_if(files, [](const GivenFile& file) { return file.saved.has_value(); });
+  Input input = saved != files.end() ? take_saved(saved->saved.value_or(StoredGraph()), readings, options)
+                                     : join_texts(files, readings, destination);
+  if (input.stored && input.stored->shape().bytes_in_memory() <= destination.memory())
+    input.graph.labels = input.stored->labels.load(0, input.stored->nodes);
+  if (!options.may_spill) input.load("this graph");
+  for (FileReport& report : input.files) {
     if (options.reverse && report.direction != Direction::kNone) {
       std::swap(report.first_source, report.first_target);
       report.notes.emplace_back("reversed");

@@ -16,6 +16,18 @@ constexpr std::uint64_t kLeastBytesPerNode = 64;
 
 }  // namespace
 
+void Destination::check_scratch() {
+  if (file_bytes == 0 || !collector.has_spilled()) return;
+  std::call_once(scratch_checked, [&] {
+    const std::scoped_lock lock(mutex);
+    // Later lines may be longer, so a fifth is taken off.
+    const double growth = 0.8 * static_cast<double>(file_bytes) / static_cast<double>(bytes_read) - 1;
+    const double bytes = static_cast<double>(edges) * (options.weight.empty() ? 8 : 16);
+    require_scratch("reading the rest of the graph",
+                    static_cast<std::uint64_t>(bytes * std::max(growth, 0.0)));
+  });
+}
+
 Reading::Reading(Destination& destination, Place place, const Source& source)
     : path(source.path()), destination_(destination), place_(place) {
   report.name = source.name();
@@ -34,6 +46,7 @@ void Reading::collect(std::uint64_t index, EdgeBatch& batch) {
     if (destination_.observer) destination_.observer(destination_.edges);
   }
   destination_.collector.collect({place_.input, place_.member, index}, batch);
+  destination_.check_scratch();
 }
 
 void Reading::collect(std::uint64_t index, NodeBatch& batch) {
@@ -79,13 +92,12 @@ void Reading::note(std::uint64_t count, std::string_view noun, std::string_view 
 std::optional<std::string> Reading::refusal_of(std::uint64_t nodes, EdgeIndex edges) const {
   if (nodes > kMaxNodes)
     return "declares more than the limit of " + counted(kMaxNodes, "node") + "; correct it";
-  const std::uint64_t memory = options().memory.value_or(usable_memory());
+  const std::uint64_t memory = destination_.memory();
   const std::uint64_t needed = nodes * kLeastBytesPerNode + std::min(edges, UINT64_MAX / 16) * sizeof(Edge);
-  if (needed <= memory) return std::nullopt;
+  if (needed <= memory || (options().may_spill && needed <= free_scratch())) return std::nullopt;
   return fmt::format(
-      "declares {}{}, which need over {} of memory where {} can be used; correct it, or use a larger machine",
-      counted(nodes, "node"), edges > 0 ? " and " + counted(edges, "edge") : "", byte_size(needed),
-      byte_size(memory));
+      "declares {}{}, which need over {} of memory or scratch space; correct it, or use a larger machine",
+      counted(nodes, "node"), edges > 0 ? " and " + counted(edges, "edge") : "", byte_size(needed));
 }
 
 void Reading::declare_nodes(std::uint32_t first, std::uint64_t count) {

@@ -1,6 +1,7 @@
 // One file's way into the graph: what a format is given, and what it leaves for after the last file.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <mutex>
@@ -20,10 +21,17 @@ namespace pr_gpu {
 struct Destination {
   const ReadOptions& options;
   const ReadObserver& observer;
-  EdgeCollector collector{};
+  std::uint64_t file_bytes = 0;  // 0 if that is not known
+  std::atomic<std::uint64_t> bytes_read = 0;
+  EdgeCollector collector{options.may_spill ? memory() : UINT64_MAX, options.gives_weights()};
   std::mutex mutex{};
   EdgeIndex edges = 0;
   RankFile stored_ranks{};
+  std::once_flag scratch_checked{};
+
+  std::uint64_t memory() const { return options.memory.value_or(working_memory()); }
+  // Once the graph spills, throws Error if the rest of its files would not fit in the scratch space.
+  void check_scratch();
 };
 
 class Reading {

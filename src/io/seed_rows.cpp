@@ -86,7 +86,7 @@ std::optional<Separator> separator_after_names(const SeedFile& file) {
 }
 
 // Whether each whole row is a label, as "New York" may be. Each is then its own query.
-bool lists_nodes(const SeedFile& file, const Labels& labels) {
+bool lists_nodes(const SeedFile& file, const LabelTable& labels) {
   Labels rows;
   for (const std::string& line : file.lines) {
     if (!holds_no_row(line)) rows.push_back(line);
@@ -123,7 +123,7 @@ class SeedReader {
     }
   }
 
-  std::vector<SeedRow> rows(const Labels& labels) {
+  std::vector<SeedRow> rows(const LabelTable& labels) {
     const Buffer<NodeId> nodes = match_labels(spellings_, labels);
     std::vector<SeedRow> rows;
     for (std::size_t begin = 0, end = 0; begin < cuttings_.size(); begin = end) {
@@ -145,8 +145,7 @@ class SeedReader {
         continue;
       }
       may_be_heading_ = false;
-      rows.push_back({names_queries_ ? queries_[line].unquoted() : std::string(labels[node]),
-                      {node, weight_of(*chosen)}});
+      rows.push_back({names_queries_ ? queries_[line].unquoted() : labels[node], {node, weight_of(*chosen)}});
       if (rows.back().query.empty()) refuse(line, "names no query; correct it");
     }
     return rows;
@@ -240,7 +239,7 @@ class SeedReader {
 
 }  // namespace
 
-std::vector<SeedRow> seed_rows(const SeedFile& file, const Labels& labels, bool has_queries) {
+std::vector<SeedRow> seed_rows(const SeedFile& file, const LabelTable& labels, bool has_queries) {
   return SeedReader(file, has_queries && !lists_nodes(file, labels)).rows(labels);
 }
 

@@ -14,6 +14,6 @@ struct SeedRow {
 };
 
 // Throws Error, with its line, for a row that names no node or may name two.
-std::vector<SeedRow> seed_rows(const SeedFile& file, const Labels& labels, bool has_queries);
+std::vector<SeedRow> seed_rows(const SeedFile& file, const LabelTable& labels, bool has_queries);
 
 }  // namespace pr_gpu

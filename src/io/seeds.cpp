@@ -34,14 +34,14 @@ SeedFile read_seeds(const std::string& path) {
   return file;
 }
 
-Query seeds_in(const SeedFile& file, const Labels& labels) {
+Query seeds_in(const SeedFile& file, const LabelTable& labels) {
   Query weights;
   for (const SeedRow& row : seed_rows(file, labels, false)) weights.push_back(row.seed);
   if (!has_weight(weights)) throw Error(file.name + " has no seed with a weight above 0; add one");
   return normalised_query(std::move(weights));
 }
 
-Queries queries_in(const SeedFile& file, const Labels& labels) {
+Queries queries_in(const SeedFile& file, const LabelTable& labels) {
   Queries queries;
   std::unordered_map<std::string, std::size_t> numbers;
   for (const SeedRow& row : seed_rows(file, labels, true)) {
@@ -60,7 +60,7 @@ Queries queries_in(const SeedFile& file, const Labels& labels) {
   return queries;
 }
 
-Query seeds_in(std::span<const std::string> seeds, const Labels& labels) {
+Query seeds_in(std::span<const std::string> seeds, const LabelTable& labels) {
   Labels wanted;
   for (const std::string& seed : seeds) {
     std::string spelled;

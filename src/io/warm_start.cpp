@@ -13,7 +13,7 @@ namespace {
 constexpr double kUnset = -1;
 
 // New nodes stay unset.
-WarmStart match_ranks(const RankFile& file, const Labels& labels) {
+WarmStart match_ranks(const RankFile& file, const LabelTable& labels) {
   WarmStart start{Buffer<double>(labels.size(), kUnset)};
   const Buffer<NodeId> nodes = match_labels(file.labels, labels);
   for (std::size_t entry = 0; entry < nodes.size(); ++entry) {
@@ -33,13 +33,13 @@ WarmStart match_ranks(const RankFile& file, const Labels& labels) {
 
 }  // namespace
 
-Buffer<double> stored_start(const RankFile& file, const Labels& labels) {
+Buffer<double> stored_start(const RankFile& file, const LabelTable& labels) {
   Buffer<double> ranks = match_ranks(file, labels).ranks;
   std::ranges::replace(ranks, kUnset, 0);
   return ranks;
 }
 
-WarmStart warm_start(const RankFile& file, const Labels& labels, Dangling dangling) {
+WarmStart warm_start(const RankFile& file, const LabelTable& labels, Dangling dangling) {
   WarmStart start = match_ranks(file, labels);
   if (std::ranges::max(start.ranks) <= 0) {
     throw Error(file.name + " gives no rank to any node of the graph; its first label is " +

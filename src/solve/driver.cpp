@@ -21,10 +21,10 @@ std::uint64_t steps_to_shrink(double factor, double beta) {
   return static_cast<std::uint64_t>(std::clamp(std::ceil(std::log(factor) / std::log(beta)), 1.0, 1e18));
 }
 
-// Δ starts at most at twice the rank sum. The rest is room for rounding to delay the last steps.
+// With room for rounding to delay the last steps.
 std::uint64_t default_step_limit(const SolveOptions& options, double rank_sum) {
   if (options.beta == 1) return kUndampedStepLimit;
-  return steps_to_shrink(std::max(options.tolerance, 1e-30) / 16 / rank_sum, options.beta) + 2 * kPatience;
+  return most_power_steps(options, 8 * rank_sum) + 2 * kPatience;
 }
 
 // Tells when Δ has stopped falling. In exact arithmetic it never rises, and for β < 1 it always falls.
@@ -79,6 +79,11 @@ void certify(Solution& solution, double rounding, const SolveOptions& options) {
 
 }  // namespace
 
+// Δ starts at most at twice the rank sum.
+std::uint64_t most_power_steps(const SolveOptions& options, double rank_sum) {
+  return steps_to_shrink(std::max(options.tolerance, 1e-30) / 2 / rank_sum, options.beta);
+}
+
 void SolveOptions::check() const {
   if (!(beta >= 0 && beta <= 1)) throw UsageError(fmt::format("--beta must be from 0 to 1, not {}", beta));
   if (!std::isfinite(tolerance) || tolerance < 0) {
@@ -98,6 +103,13 @@ std::vector<Solution> solve_vectors(Backend& backend, const SolveOptions& option
                                     const StepObserver& observer) {
   options.check();
   options.surfer.check(backend.size().nodes);
+  if (!options.surfer.seeds.empty() && !backend.takes_seeds()) {
+    const Buffer<double> teleport = teleport_of(options.surfer.seeds, backend.size().nodes);
+    SolveOptions spelled = options;
+    spelled.surfer.seeds = {};
+    spelled.surfer.teleport = teleport;
+    return solve_vectors(backend, spelled, observer);
+  }
   Totals last = backend.reset(options.surfer);
   std::vector<double> roundings(last.size());
   Solution solution{.last = worst_of(last),

@@ -3,14 +3,15 @@
 
 #include <algorithm>
 
+#include "blocks/backend.h"
 #include "cpu/backend.h"
 #include "gpu.h"
-#include "graph/sorting.h"
+#include "graph/store_builder.h"
 #include "graph/weighting.h"
 #include "pr_gpu/error.h"
 #include "reference/backend.h"
 #include "solve/driver.h"
-#include "support/parallel.h"
+#include "solve/ranking.h"
 #include "support/text.h"
 
 namespace pr_gpu {
@@ -23,16 +24,28 @@ constexpr EdgeIndex kEdgesWorthGpu = 30'000'000;
 // Fewer queries are solved sooner one by one.
 constexpr std::size_t kFewestInBatch = 4;
 
-void leave_out(const Selection& selection, Ranking& ranking) {
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < ranking.nodes.size() && (ranking.ranks[i] > 0 || !selection.without_zeros);
-       ++i) {
-    if (std::ranges::binary_search(selection.excluded, ranking.nodes[i], {}, &Seed::node)) continue;
-    ranking.nodes[kept] = ranking.nodes[i];
-    ranking.ranks[kept++] = ranking.ranks[i];
+// CUDA's own use of the host's memory cannot be bounded.
+constexpr std::uint64_t kMemoryWorthGpu = std::uint64_t{2} << 30;
+
+Placement choose_device(const DeviceOptions& options, EdgeIndex edges) {
+  if (options.blocks &&
+      (options.blocks == 0U || options.blocks > kMostBlocks || options.device == Device::kReference))
+    throw UsageError("blocks number from 1 to " + std::to_string(kMostBlocks) +
+                     ", and need the CPU or a GPU");
+  if (wants_gpu(options, edges)) {
+    try {
+      return {Device::kGpu, gpu::open_card(options.gpu).name, {}};
+    } catch (const gpu::Unfit& unfit) {
+      if (options.device == Device::kGpu) throw;
+      return {Device::kCpu, {}, unfit.reason()};
+    }
   }
-  ranking.nodes.resize(kept);
-  ranking.ranks.resize(kept);
+  if (options.device != Device::kAuto) return {options.device, {}, {}};
+  return {Device::kCpu,
+          {},
+          edges < kEdgesWorthGpu
+              ? "a GPU does not pay below " + counted(kEdgesWorthGpu, "edge")
+              : "CUDA is not started with less than " + byte_size(kMemoryWorthGpu) + " of memory"};
 }
 
 }  // namespace
@@ -52,38 +65,54 @@ std::string_view name_of(Device device) {
 }
 
 bool wants_gpu(const DeviceOptions& options, EdgeIndex edges) {
-  return options.device == Device::kGpu || (options.device == Device::kAuto && edges >= kEdgesWorthGpu);
+  return options.device == Device::kGpu ||
+         (options.device == Device::kAuto && edges >= kEdgesWorthGpu && memory_limit() >= kMemoryWorthGpu);
 }
 
 std::future<void> start_gpu(const DeviceOptions& options) {
   return std::async(std::launch::async, [index = options.gpu] { gpu::open_card(index); });
 }
 
-Graph::Graph(EdgeList edges, const DeviceOptions& options) {
+Graph::Graph(EdgeList edges, const DeviceOptions& options)
+    : placement_(choose_device(options, edges.size())) {
   if (edges.nodes == 0) throw Error("the graph has no nodes");
   check_weights(edges);
-  const EdgeIndex listed = edges.size();
-  if (edges.is_weighted() && options.device != Device::kReference)
-    edges = with_even_weights(std::move(edges));
-  if (wants_gpu(options, listed)) {
-    try {
-      const gpu::Card card = gpu::open_card(options.gpu);
-      backend_ = gpu::make_backend(edges, card);
-      placement_ = {Device::kGpu, card.name, {}};
-      return;
-    } catch (const gpu::Unfit& unfit) {
-      if (options.device == Device::kGpu) throw;
-      placement_.why_not_gpu = unfit.reason();
-    }
-  } else if (options.device == Device::kAuto) {
-    placement_.why_not_gpu = "a GPU does not pay below " + counted(kEdgesWorthGpu, "edge");
-  }
-  if (options.device == Device::kReference) {
-    placement_.device = Device::kReference;
-    backend_ = reference::make_backend(edges);
+  if (options.blocks) {
+    build_blocks(build_stored(std::move(edges)), options);
   } else {
-    backend_ = cpu::make_backend(std::move(edges));
+    build(std::move(edges), options);
   }
+}
+
+Graph::Graph(const StoredGraph& graph, const DeviceOptions& options)
+    : placement_(choose_device(options, graph.edges())) {
+  if (placement_.device != Device::kReference && (options.blocks || !graph.shape().fits_in_memory())) {
+    build_blocks(graph, options);
+  } else if (placement_.device == Device::kCpu && !graph.is_weighted) {
+    backend_ = cpu::make_backend(graph);
+  } else {
+    build(graph.load_edges("the reference"), options);
+  }
+}
+
+void Graph::build(EdgeList edges, const DeviceOptions& options) {
+  if (placement_.device == Device::kReference) {
+    backend_ = reference::make_backend(edges);
+    return;
+  }
+  if (edges.is_weighted()) edges = with_even_weights(std::move(edges));
+  backend_ = placement_.device == Device::kCpu ? cpu::make_backend(std::move(edges))
+                                               : gpu::make_backend(edges, {options.gpu, placement_.card});
+  // NOLINTNEXTLINE(bugprone-use-after-move): only a GPU has no room, and it leaves the edges
+  if (!backend_) build_blocks(build_stored(std::move(edges)), options);
+}
+
+void Graph::build_blocks(const StoredGraph& graph, const DeviceOptions& options) {
+  backend_ = blocks::make_backend(graph, options.blocks,
+                                  placement_.device == Device::kCpu
+                                      ? cpu::make_mapper()
+                                      : gpu::make_mapper({options.gpu, placement_.card}),
+                                  placement_.blocks);
 }
 
 Graph::~Graph() = default;
@@ -100,7 +129,8 @@ Solution Graph::solve(const SolveOptions& options, const StepObserver& observer)
 void Graph::solve_each(std::span<const Query> queries, const SolveOptions& options,
                        const QueryObserver& observer) {
   const Surfer& surfer = options.surfer;
-  if (!surfer.teleport.empty() || !surfer.spread.empty() || !surfer.start.empty() || !surfer.batch.empty())
+  if (!surfer.teleport.empty() || !surfer.spread.empty() || !surfer.start.empty() || !surfer.batch.empty() ||
+      !surfer.seeds.empty())
     throw UsageError("queries take the place of the surfer's vectors");
   SolveOptions each = options;
   std::size_t next = 0;
@@ -117,8 +147,8 @@ void Graph::solve_each(std::span<const Query> queries, const SolveOptions& optio
     }
   }
   for (; next < queries.size(); ++next) {
-    const Buffer<double> teleport = teleport_of(queries[next], size().nodes);
-    each.surfer = {teleport, surfer.dangling};
+    if (queries[next].empty()) throw UsageError("a query must have nodes of the graph");
+    each.surfer = {.dangling = surfer.dangling, .seeds = queries[next]};
     if (!observer(next, solve(each))) return;
   }
 }
@@ -127,23 +157,15 @@ Buffer<double> Graph::ranks() const { return (batch_ ? batch_ : backend_)->ranks
 
 Ranking Graph::ranking(const Labels& labels, std::size_t top, const Selection& selection) {
   top = std::min<std::size_t>(top, size().nodes);
-  Ranking ranking = (batch_ ? batch_ : backend_)->leaders(vector_, top + selection.excluded.size());
-  if (selection.without_zeros || !selection.excluded.empty()) leave_out(selection, ranking);
-  Buffer<KeyedNode> items(ranking.nodes.size());
-  parallel_ranges(items.size(), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      ranking.ranks[i] *= selection.scale;
-      items[i] = {rank_key(ranking.ranks[i]), ranking.nodes[i]};
-    }
-  });
-  break_ties_by_label(items, [&](NodeId node) { return labels[node]; });
-  const std::size_t kept = std::min(top, items.size());
-  ranking.nodes.resize(kept);
-  ranking.ranks.resize(kept);
-  parallel_ranges(kept, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) ranking.nodes[i] = items[i].node;
-  });
-  return ranking;
+  return ranking_of((batch_ ? batch_ : backend_)->leaders(vector_, top + selection.excluded.size()), labels,
+                    top, selection);
+}
+
+void Graph::ranking(const LabelTable& labels, std::size_t top, const Selection& selection,
+                    const RankSink& sink) {
+  if (labels.held() != nullptr) return sink(ranking(*labels.held(), top, selection), *labels.held());
+  if (batch_) throw UsageError("a graph in memory needs its labels there too");
+  rank_pieces(*backend_, labels, std::min<std::size_t>(top, size().nodes), selection, sink);
 }
 
 }  // namespace pr_gpu

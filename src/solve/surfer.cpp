@@ -25,20 +25,24 @@ void check_vector(const std::string& name, std::span<const double> values, NodeI
   if (sums_to_one && std::abs(sum - 1) > 0x1p-51) throw UsageError("the " + name + " vector must sum to 1");
 }
 
+void check_query(std::span<const Seed> query, NodeId nodes) {
+  Buffer<double> chances(query.size());
+  std::ranges::transform(query, chances.begin(), &Seed::chance);
+  if (query.empty() || query.back().node >= nodes ||
+      std::ranges::adjacent_find(query, std::greater_equal(), &Seed::node) != query.end())
+    throw UsageError("a query must have nodes of the graph, in ascending order");
+  check_vector("teleport", chances, static_cast<NodeId>(chances.size()), true);
+}
+
 }  // namespace
 
 void Surfer::check(NodeId nodes) const {
   check_vector("teleport", teleport, nodes, true);
   check_vector("spread", spread, nodes, true);
   check_vector("start", start, nodes, false);
-  for (const Query& query : batch) {
-    Buffer<double> chances(query.size());
-    std::ranges::transform(query, chances.begin(), &Seed::chance);
-    if (query.empty() || query.back().node >= nodes ||
-        std::ranges::adjacent_find(query, std::greater_equal(), &Seed::node) != query.end())
-      throw UsageError("a query must have nodes of the graph, in ascending order");
-    check_vector("teleport", chances, static_cast<NodeId>(chances.size()), true);
-  }
+  for (const Query& query : batch) check_query(query, nodes);
+  if (!seeds.empty()) check_query(seeds, nodes);
+  if (!seeds.empty() && !teleport.empty()) throw UsageError("seeds take the place of the teleport vector");
   if (!spread.empty() && dangling != Dangling::kSpread)
     throw UsageError("a spread vector needs Dangling::kSpread");
 }
@@ -70,8 +74,8 @@ Query normalised_query(Query weights) {
   return query;
 }
 
-Buffer<double> teleport_of(const Query& query, NodeId nodes) {
-  Surfer{.batch = {&query, 1}}.check(nodes);
+Buffer<double> teleport_of(std::span<const Seed> query, NodeId nodes) {
+  check_query(query, nodes);
   Buffer<double> teleport(nodes, 0);
   for (const Seed& seed : query) teleport[seed.node] = seed.chance;
   return teleport;

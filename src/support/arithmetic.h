@@ -31,6 +31,20 @@ PR_GPU_HOST_DEVICE constexpr std::uint32_t part_start(std::uint32_t total, std::
   return part * (total / parts) + smaller(part, total % parts);
 }
 
+// A binary search of [begin, end), where `holds` is true of some first indexes only.
+template <class Holds>
+std::uint64_t first_where_not(std::uint64_t begin, std::uint64_t end, Holds holds) {
+  while (begin < end) {
+    const std::uint64_t middle = begin + (end - begin) / 2;
+    if (holds(middle)) {
+      begin = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return begin;
+}
+
 // A sum that carries its rounding errors along (Knuth's two-sum), so that its error does not grow with the
 // number of terms. CarefulSum{} is zero.
 struct CarefulSum {

@@ -1,5 +1,6 @@
 #include "support/limits.h"
 
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
 
@@ -8,7 +9,9 @@
 #include <fstream>
 #include <string>
 
+#include "pr_gpu/error.h"
 #include "support/arithmetic.h"
+#include "support/text.h"
 
 namespace pr_gpu {
 namespace {
@@ -42,7 +45,38 @@ std::int64_t number_in(std::ifstream& file) {
   return std::max<std::int64_t>(number, 0);
 }
 
+constexpr std::uint64_t kThreadBytes = 8 << 20;
+constexpr std::uint64_t kMostReserved = 1 << 30;
+
+// For the threads' buffers and, where it is at its most, for CUDA.
+std::uint64_t reserve_of(std::uint64_t limit) { return std::min(limit / 8, kMostReserved); }
+
+std::uint64_t& limit_in_force() {
+  static std::uint64_t limit = usable_memory();
+  return limit;
+}
+
 }  // namespace
+
+void set_memory_limit(std::uint64_t bytes) { limit_in_force() = std::min(bytes, usable_memory()); }
+std::uint64_t memory_limit() { return limit_in_force(); }
+
+std::uint64_t working_memory(std::uint64_t limit) {
+  return limit - reserve_of(limit) - std::min(kProgramBytes, limit / 2);
+}
+
+std::uint64_t limit_for(std::uint64_t working) {
+  return working + kProgramBytes + std::min(ceil_div(working + kProgramBytes, 7), kMostReserved);
+}
+
+std::uint64_t most_threads() { return std::max<std::uint64_t>(memory_limit() / 8 / kThreadBytes, 1); }
+
+void require_memory(std::string_view what, std::uint64_t bytes) {
+  if (bytes <= working_memory()) return;
+  throw Error(
+      fmt::format("{} needs about {} of memory, and {} may be used; raise --memory, or use a larger machine",
+                  what, byte_size(limit_for(bytes)), byte_size(memory_limit())));
+}
 
 std::uint64_t usable_memory() {
   const std::uint64_t allowed = tightest("memory", [](const fs::path& group, bool unified) -> std::uint64_t {
@@ -55,8 +89,7 @@ std::uint64_t usable_memory() {
   const std::uint64_t ram = std::min<std::uint64_t>(machine.totalram * machine.mem_unit, allowed);
   rlimit address_space{};
   getrlimit(RLIMIT_AS, &address_space);
-  return std::min<std::uint64_t>(ram - ram / 16 + machine.totalswap * machine.mem_unit,
-                                 address_space.rlim_cur);
+  return std::min<std::uint64_t>(ram - ram / 16, address_space.rlim_cur);
 }
 
 std::uint64_t processor_quota() {

@@ -1,8 +1,10 @@
 // The first touch of a page costs more than most passes over it. So the pages of a freed block are kept, and
 // are moved to the next block that is asked for: each phase of a run reuses those of the one before.
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <mutex>
 #include <span>
@@ -29,10 +31,8 @@ using Extent = std::span<std::byte>;
 
 class PagePool {
  public:
-  void* allocate(std::size_t bytes) {
-    const std::size_t size = ceil_div(bytes, kHugePage) * kHugePage;
+  void* allocate(std::size_t size) {
     const std::scoped_lock lock(mutex_);
-    if (size > limit_ - in_use_) throw std::bad_alloc();
     Extent rest = reserve(size);
     if (rest.empty() && !spare_.empty()) {
       release_spare();  // a limit on address space counts it
@@ -53,7 +53,6 @@ class PagePool {
       if (spare_.back().empty()) spare_.pop_back();
     }
     if (!rest.empty()) extents.push_back(rest);
-    in_use_ += size;
     // So that free() need not allocate.
     spare_.reserve(spare_.size() + (extents_in_use_ += extents.size()));
     return block;
@@ -64,10 +63,14 @@ class PagePool {
     const auto entry = blocks_.find(block);
     // A block's end is the least likely to have been touched, so it is reused last.
     spare_.insert(spare_.end(), entry->second.rbegin(), entry->second.rend());
-    for (const Extent extent : entry->second) in_use_ -= extent.size();
     extents_in_use_ -= entry->second.size();
     blocks_.erase(entry);
-    if (in_use_ == 0 && spare_bytes() > kKeptWhenIdle) release_spare();
+    if (blocks_.empty() && spare_bytes() > kKeptWhenIdle) release_spare();
+  }
+
+  void trim() {
+    const std::scoped_lock lock(mutex_);
+    release_spare();
   }
 
  private:
@@ -97,8 +100,6 @@ class PagePool {
   }
 
   std::mutex mutex_;
-  const std::uint64_t limit_ = usable_memory();
-  std::uint64_t in_use_ = 0;
   std::size_t extents_in_use_ = 0;
   std::unordered_map<void*, std::vector<Extent>> blocks_;
   std::vector<Extent> spare_;
@@ -110,15 +111,36 @@ PagePool& pool() {
   return *instance;
 }
 
+std::atomic<std::uint64_t> bytes_in_use = 0;
+
+std::size_t size_taken(std::size_t bytes) {
+  return bytes < kMappedFrom ? bytes : ceil_div(bytes, kHugePage) * kHugePage;
+}
+
 }  // namespace
 
 void* allocate_bytes(std::size_t bytes) {
-  return bytes < kMappedFrom ? ::operator new(bytes) : pool().allocate(bytes);
+  const std::size_t size = size_taken(bytes);
+  try {
+    if ((bytes_in_use += size) + kProgramBytes > memory_limit()) throw std::bad_alloc();
+    return bytes < kMappedFrom ? ::operator new(size) : pool().allocate(size);
+  } catch (const std::bad_alloc&) {
+    bytes_in_use -= size;
+    throw;
+  }
 }
 
 void free_bytes(void* block, std::size_t bytes) noexcept {
+  bytes_in_use -= size_taken(bytes);
   if (bytes < kMappedFrom) return ::operator delete(block);
   pool().free(block);
+}
+
+std::uint64_t memory_left() { return working_memory() - std::min(working_memory(), bytes_in_use.load()); }
+
+void trim_memory() {
+  pool().trim();
+  malloc_trim(0);
 }
 
 }  // namespace pr_gpu

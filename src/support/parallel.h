@@ -9,7 +9,7 @@
 #include <optional>
 #include <vector>
 
-#include "pr_gpu/threads.h"
+#include "pr_gpu/resources.h"
 
 namespace pr_gpu {
 

@@ -15,7 +15,7 @@
 #include "graph/weighting.h"
 #include "pr_gpu/error.h"
 #include "pr_gpu/read.h"
-#include "pr_gpu/threads.h"
+#include "pr_gpu/resources.h"
 #include "pr_gpu/write.h"
 
 namespace pr_gpu {

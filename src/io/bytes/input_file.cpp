@@ -16,8 +16,9 @@ namespace {
 
 class InputFile final : public ByteStream {
  public:
-  InputFile(const std::string& path, std::string name)
+  InputFile(const std::string& path, std::string name, std::atomic<std::uint64_t>* tally)
       : name_(std::move(name)),
+        tally_(tally),
         descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
     if (descriptor_ < 0) throw Error(system_failure("open", name_));
     struct stat status {};
@@ -47,20 +48,22 @@ class InputFile final : public ByteStream {
         throw Error(system_failure("read", name_));
       }
     }
+    if (tally_ != nullptr) *tally_ += filled;
     return filled;
   }
 
  private:
   std::string name_;
+  std::atomic<std::uint64_t>* tally_;
   int descriptor_;
   std::int64_t start_ = -1;
 };
 
 }  // namespace
 
-Source open_file(const std::string& path) {
+Source open_file(const std::string& path, std::atomic<std::uint64_t>* tally) {
   const std::string name = path == "-" ? "standard input" : printable(path);
-  return {name, path, std::make_unique<InputFile>(path, name)};
+  return {name, path, std::make_unique<InputFile>(path, name, tally)};
 }
 
 }  // namespace pr_gpu

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 
 #include "io/bytes/source.h"
@@ -7,6 +8,7 @@
 namespace pr_gpu {
 
 // A file or a pipe, as it is. The path "-" is standard input.
-Source open_file(const std::string& path);
+// The bytes that are read are added to any `tally`.
+Source open_file(const std::string& path, std::atomic<std::uint64_t>* tally = nullptr);
 
 }  // namespace pr_gpu

@@ -87,10 +87,7 @@ std::vector<std::string_view> input_formats() {
   return names;
 }
 
-LineRules long_lines() {
-  static const std::uint64_t kLongest = std::min<std::uint64_t>(256 << 20, usable_memory() / 16);
-  return {kLongest};
-}
+LineRules long_lines() { return {std::min<std::uint64_t>(256 << 20, memory_limit() / 16)}; }
 
 std::optional<std::string> property(std::string_view properties, std::string_view key) {
   while (!properties.empty()) {

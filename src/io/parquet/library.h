@@ -14,12 +14,15 @@ namespace pr_gpu {
 struct ParquetLibrary {
   // Values as text, and nulls as empty.
   using RowSink = std::function<void(std::span<const std::string_view>)>;
+  // Some ranks, and the label of each.
+  using RanksSink =
+      std::function<void(std::span<const double>, const std::function<std::string_view(std::size_t)>&)>;
 
   std::vector<std::string> (*column_names)(const std::string& name, std::string_view bytes);
   void (*read)(const std::string& name, std::string_view bytes, const std::vector<std::size_t>& columns,
                const RowSink& sink);
-  void (*write_ranks)(std::size_t rows, const std::function<std::string_view(std::size_t)>& label,
-                      const double* ranks, const std::function<void(std::string_view)>& sink);
+  void (*write_ranks)(const std::function<void(const RanksSink&)>& feed,
+                      const std::function<void(std::string_view)>& sink);
 };
 
 bool has_parquet();

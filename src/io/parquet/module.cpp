@@ -103,8 +103,8 @@ class Pending final : public arrow::io::OutputStream {
   std::int64_t position_ = 0;
 };
 
-void write_ranks(std::size_t rows, const std::function<std::string_view(std::size_t)>& label,
-                 const double* ranks, const std::function<void(std::string_view)>& sink) {
+void write_ranks(const std::function<void(const ParquetLibrary::RanksSink&)>& feed,
+                 const std::function<void(std::string_view)>& sink) {
   constexpr std::size_t kGroup = 1 << 20;
   const Task task("write Parquet");
   const auto schema = arrow::schema(
@@ -116,18 +116,20 @@ void write_ranks(std::size_t rows, const std::function<std::string_view(std::siz
                               ->build();
   const auto writer =
       task(parquet::arrow::FileWriter::Open(*schema, arrow::default_memory_pool(), output, properties));
-  for (std::size_t first = 0; first < rows; first += kGroup) {
-    const auto count = static_cast<std::int64_t>(std::min(kGroup, rows - first));
-    arrow::LargeStringBuilder labels;
-    arrow::DoubleBuilder values;
-    for (std::int64_t i = 0; i < count; ++i) task.check(labels.Append(label(first + i)));
-    task.check(values.AppendValues(ranks + first, count));
-    const auto table = arrow::Table::Make(schema, {task(labels.Finish()), task(values.Finish())});
-    if (!table->ValidateFull().ok())
-      throw Error("a label is not UTF-8, which Parquet needs; use --format tsv or csv");
-    task.check(writer->WriteTable(*table, count));
-    sink(output->drain());
-  }
+  feed([&](std::span<const double> ranks, const auto& label) {
+    for (std::size_t first = 0; first < ranks.size(); first += kGroup) {
+      const auto count = static_cast<std::int64_t>(std::min(kGroup, ranks.size() - first));
+      arrow::LargeStringBuilder labels;
+      arrow::DoubleBuilder values;
+      for (std::int64_t i = 0; i < count; ++i) task.check(labels.Append(label(first + i)));
+      task.check(values.AppendValues(&ranks[first], count));
+      const auto table = arrow::Table::Make(schema, {task(labels.Finish()), task(values.Finish())});
+      if (!table->ValidateFull().ok())
+        throw Error("a label is not UTF-8, which Parquet needs; use --format tsv or csv");
+      task.check(writer->WriteTable(*table, count));
+      sink(output->drain());
+    }
+  });
   task.check(writer->Close());
   sink(output->drain());
 }

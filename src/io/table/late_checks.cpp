@@ -17,19 +17,19 @@ namespace {
 // The first of one file's edges that passes the test.
 template <class Test>
 std::optional<Edge> find_edge(const Collected& collected, const Reading& reading, Test test) {
-  for (std::size_t run = 0; run < collected.places.size(); ++run) {
-    const Place place = collected.places[run];
-    if (place.input != reading.place().input || place.member != reading.place().member) continue;
-    for (const Edge edge : collected.graph.edges.runs[run]) {
-      if (test(edge)) return edge;
-    }
-  }
-  return std::nullopt;
+  std::optional<Edge> found;
+  collected.for_each_run([&](const Run& run) {
+    if (found || run.declares || run.place.input != reading.place().input ||
+        run.place.member != reading.place().member)
+      return;
+    if (const auto edge = std::ranges::find_if(run.edges, test); edge != run.edges.end()) found = *edge;
+  });
+  return found;
 }
 
 // Which nodes are the file's sources; nothing if one has two rows.
 std::optional<std::vector<bool>> unique_sources(const Collected& collected, const Reading& reading) {
-  std::vector<bool> is_source(collected.graph.edges.nodes);
+  std::vector<bool> is_source(collected.labels().size());
   const auto repeats = [&](Edge edge) {
     is_source[edge.source].flip();
     return !is_source[edge.source];
@@ -51,12 +51,13 @@ void refuse_row_numbers(const Collected& collected, const Reading& reading, cons
 }
 
 void refuse_listed_nodes(const Collected& collected, const Reading& reading) {
-  const Labels& labels = collected.graph.labels;
+  const LabelTable labels = collected.labels();
   const std::optional<std::vector<bool>> is_source = unique_sources(collected, reading);
   if (!is_source) return;
   Row parts;
   const std::optional<Edge> edge = find_edge(collected, reading, [&](Edge candidate) {
-    parts.split(labels[candidate.target], Separator::kComma);
+    const std::string target = labels[candidate.target];
+    parts.split(target, Separator::kComma);
     return parts.fields.size() > 1 && !(*is_source)[candidate.target] &&
            std::ranges::all_of(parts.fields,
                                [&](const Field& part) { return find_node(labels, part.raw).has_value(); });
@@ -75,7 +76,7 @@ void refuse_count_line(const Collected& collected, const Reading& reading, const
     return parse_number<std::uint64_t>(row[column]).value_or(UINT64_MAX);
   };
   const std::uint64_t rows = reading.edges() - 1;
-  const std::uint64_t all_nodes = collected.graph.edges.nodes;
+  const std::uint64_t all_nodes = collected.labels().size();
   const std::uint64_t skip = reading.preamble.lines + 1;
   const auto refuse = [&](std::uint64_t lines) {
     throw Error(
@@ -89,14 +90,14 @@ void refuse_count_line(const Collected& collected, const Reading& reading, const
   if (number(1) != rows && !names_follow && (number(0) > all_nodes || number(0) + 2 < all_nodes)) return;
 
   std::array<std::uint64_t, 2> uses{};
-  const std::array nodes = {find_node(collected.graph.labels, row[0]),
-                            find_node(collected.graph.labels, row[1])};
-  for (const std::span<Edge> run : collected.graph.edges.runs) {
-    for (const Edge edge : run) {
+  const std::array nodes = {find_node(collected.labels(), row[0]), find_node(collected.labels(), row[1])};
+  collected.for_each_run([&](const Run& run) {
+    if (run.declares) return;
+    for (const Edge edge : run.edges) {
       for (std::size_t i = 0; i < 2; ++i)
         uses[i] += edge.source == nodes[i] || edge.target == nodes[i] ? 1 : 0;
     }
-  }
+  });
   const bool second_is_no_node = uses[1] == 1;
   const bool counts_nodes =
       number(0) == all_nodes - (uses[0] == 1 ? 1 : 0) - (second_is_no_node && nodes[0] != nodes[1] ? 1 : 0);

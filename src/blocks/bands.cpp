@@ -1,0 +1,59 @@
+#include "blocks/bands.h"
+
+namespace pr_gpu::blocks {
+namespace {
+
+// For slicing a stripe, and for the lists of parcels and seeds.
+constexpr std::uint64_t kBufferBytes = 24 << 20;
+// In edges.
+constexpr std::uint64_t kNodeWork = 4;
+
+}  // namespace
+
+std::uint64_t task_bytes(std::uint64_t nodes, std::uint64_t bands) {
+  return kTaskBytesPerNode * most_nodes_in_band(nodes, bands) + kBufferBytes;
+}
+
+std::uint32_t fewest_bands(std::uint64_t nodes, std::uint64_t room, std::uint64_t most_nodes) {
+  return static_cast<std::uint32_t>(first_where_not(1, kMostBlocks, [&](std::uint64_t bands) {
+    return task_bytes(nodes, bands) > room || most_nodes_in_band(nodes, bands) > most_nodes;
+  }));
+}
+
+bool vectors_fit(std::uint64_t nodes, std::uint64_t bands, std::uint64_t room) {
+  return kVectorBytesPerNode * nodes + task_bytes(nodes, bands) <= room;
+}
+
+std::uint64_t block_bytes(const GraphShape& shape, std::uint64_t bands) {
+  // A row has a destination, and an eighth of a slice's description, in each block that it is in.
+  const std::uint64_t rows = std::min(shape.edges, shape.nodes * std::min<std::uint64_t>(bands, 2));
+  return shape.edges * (shape.is_weighted ? 12 : 4) + 6 * rows + kVectorBytesPerNode * shape.nodes;
+}
+
+std::vector<NodeId> cut_bands(const StoredGraph& graph, std::uint32_t bands) {
+  constexpr NodeId kPart = 1 << 16;
+  std::uint64_t left = std::min(bands, graph.nodes);  // the open band too
+  const std::uint64_t most = most_nodes_in_band(graph.nodes, left);
+  std::uint64_t work_left = 2 * graph.edges() + kNodeWork * graph.nodes;
+  std::uint64_t work = 0;
+  std::vector<NodeId> starts = {0};
+  Buffer<NodeId> out_degree;
+  graph.for_each_row(0, left > 1 ? graph.nodes : 0,
+                     [&](NodeId node, EdgeIndex first_edge, EdgeIndex end_edge) {
+                       if (node % kPart == 0)
+                         out_degree = graph.out_degree.load(node, std::min(kPart, graph.nodes - node));
+                       const std::uint64_t size = node - starts.back();
+                       const std::uint64_t rest = graph.nodes - node;
+                       const bool may_close = left > 1 && size > 0 && rest <= (left - 1) * most;
+                       if (may_close && (size == most || rest < left || work * left >= work_left)) {
+                         starts.push_back(node);
+                         work_left -= std::min(std::exchange(work, 0), work_left);
+                         --left;
+                       }
+                       work += end_edge - first_edge + out_degree[node % kPart] + kNodeWork;
+                     });
+  starts.push_back(graph.nodes);
+  return starts;
+}
+
+}  // namespace pr_gpu::blocks

@@ -1,0 +1,37 @@
+// How many bands there are, and where they are cut.
+#pragma once
+
+#include <vector>
+
+#include "graph/stored.h"
+#include "pr_gpu/graph.h"
+
+namespace pr_gpu::blocks {
+
+// A task holds a band of sums and a band of shares.
+inline constexpr std::uint64_t kTaskBytesPerNode = 16;
+// A rank, an out-degree, and the shares of two steps.
+inline constexpr std::uint64_t kVectorBytesPerNode = 28;
+
+// A band may have a quarter more than its share of the nodes, so that the work can be evened out.
+inline std::uint64_t most_nodes_in_band(std::uint64_t nodes, std::uint64_t bands) {
+  return std::min(ceil_div(5 * nodes, 4 * bands), nodes);
+}
+
+// The working memory that a blocked solve needs.
+std::uint64_t task_bytes(std::uint64_t nodes, std::uint64_t bands);
+
+// The fewest whose tasks fit in `room` and have at most `most_nodes`; kMostBlocks if none do.
+std::uint32_t fewest_bands(std::uint64_t nodes, std::uint64_t room, std::uint64_t most_nodes = kMaxNodes);
+
+// Whether all vectors are held in `room`, beside a task.
+bool vectors_fit(std::uint64_t nodes, std::uint64_t bands, std::uint64_t room);
+
+// The scratch space for the blocks and the vectors, about.
+std::uint64_t block_bytes(const GraphShape& shape, std::uint64_t bands);
+
+// The starts of at most that many bands, none empty, and then the number of nodes. A node's work is its links
+// in and out, and its update.
+std::vector<NodeId> cut_bands(const StoredGraph& graph, std::uint32_t bands);
+
+}  // namespace pr_gpu::blocks

@@ -1,0 +1,187 @@
+#include "blocks/cutting.h"
+
+#include <algorithm>
+#include <atomic>
+#include <tuple>
+
+#include "blocks/bands.h"
+
+namespace pr_gpu::blocks {
+namespace {
+
+// At most, for each edge or row of a stripe that is being sliced.
+constexpr std::uint64_t kCuttingBytes = 48;
+
+// The in-links of one row from one band.
+struct Stretch {
+  NodeId row;  // within the stripe
+  std::uint32_t begin;
+  std::uint32_t length;
+};
+
+// By band.
+std::vector<Buffer<Stretch>> split_rows(const InLinks& links, const std::vector<NodeId>& starts) {
+  std::vector<Buffer<Stretch>> stretches(starts.size() - 1);
+  const NodeId* const sources = links.sources.data();
+  std::size_t band = 0;
+  for (NodeId row = 0; row + 1 < links.offsets.size(); ++row) {
+    const NodeId* const last = sources + links.offsets[row + 1];
+    for (const NodeId* begin = sources + links.offsets[row]; begin < last;) {
+      if (*begin < starts[band] || *begin >= starts[band + 1])
+        band = std::ranges::upper_bound(starts, *begin) - starts.begin() - 1;
+      const NodeId* const end =
+          last[-1] < starts[band + 1] ? last : std::lower_bound(begin, last, starts[band + 1]);
+      stretches[band].push_back(
+          {row, static_cast<std::uint32_t>(begin - sources), static_cast<std::uint32_t>(end - begin)});
+      begin = end;
+    }
+  }
+  return stretches;
+}
+
+HostSlices slice_stretches(const InLinks& links, std::span<const Stretch> stretches, NodeId first_row,
+                           NodeId first_source, NodeId sources_in_band, const Mapper& mapper) {
+  Buffer<EdgeIndex> offsets(stretches.size() + 1);
+  Buffer<NodeId> rows(stretches.size());
+  offsets[0] = 0;
+  for (std::size_t i = 0; i < stretches.size(); ++i) {
+    offsets[i + 1] = offsets[i] + stretches[i].length;
+    rows[i] = first_row + stretches[i].row;
+  }
+  Buffer<NodeId> sources(offsets.back());
+  Buffer<double> weights(links.weights.empty() ? 0 : sources.size());
+  for (std::size_t i = 0; i < stretches.size(); ++i) {
+    const auto [row, begin, length] = stretches[i];
+    for (std::size_t k = 0; k < length; ++k)
+      sources[offsets[i] + k] = links.sources[begin + k] - first_source;
+    if (!weights.empty()) std::copy_n(&links.weights[begin], length, &weights[offsets[i]]);
+  }
+  Buffer<LocalRange> none_local(rows.size(), LocalRange{});
+  return mapper.slice({static_cast<NodeId>(rows.size()), kMostHostTileRows, 1},
+                      {offsets.data(), sources.data(), weights.empty() ? nullptr : weights.data(), 0,
+                       none_local.data(), rows.data(), sources_in_band});
+}
+
+void write_parcel(HostSlices sliced, Parcel& parcel, File& file) {
+  const SliceCounts& total = sliced.starts.back();
+  parcel.entry_bytes = static_cast<std::uint32_t>(total.bytes);
+  parcel.slices = static_cast<std::uint32_t>(total.slices);
+  parcel.hubs = total.hubs;
+  parcel.pieces = total.pieces;
+  for (Slice& slice : sliced.slices) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): relocate() makes it a pointer again
+    slice.entries =
+        reinterpret_cast<const void*>(static_cast<const std::byte*>(slice.entries) - sliced.bytes.data());
+  }
+  parcel.at = file.claim(parcel.bytes());
+  file.write(parcel.at, std::span(sliced.bytes).first(total.bytes));
+  file.write(parcel.at + total.bytes, std::as_bytes(std::span(sliced.slices)));
+  file.write(parcel.at + parcel.hubs_offset(), std::as_bytes(std::span(sliced.hubs)));
+}
+
+void cut_band(const StoredGraph& graph, std::size_t to, EdgeIndex stripe_size, const Mapper& mapper,
+              Blocks& blocks) {
+  const std::vector<NodeId>& starts = blocks.band_starts;
+  const std::vector<Stripe> stripes = graph.stripes(starts[to], starts[to + 1], stripe_size);
+  std::vector<std::vector<Parcel>> parcels(stripes.size());
+  std::atomic<std::size_t> next = 0;
+  const std::uint64_t workers = memory_left() / (kCuttingBytes * stripe_size);
+  parallel_for(std::clamp<std::uint64_t>(workers, 1, std::min<std::size_t>(thread_count(), stripes.size())),
+               [&](std::size_t) {
+                 for (std::size_t index = 0; (index = next++) < stripes.size();) {
+                   const Stripe& stripe = stripes[index];
+                   const InLinks links = graph.in_links(stripe);
+                   const std::vector<Buffer<Stretch>> stretches = split_rows(links, starts);
+                   for (std::size_t from = 0; from < stretches.size(); ++from) {
+                     if (stretches[from].empty()) continue;
+                     Parcel& parcel = parcels[index].emplace_back();
+                     parcel.to = static_cast<std::uint16_t>(to);
+                     parcel.from = static_cast<std::uint16_t>(from);
+                     parcel.is_part_of_row = stripe.is_part_of_row;
+                     write_parcel(slice_stretches(links, stretches[from], stripe.first_row - starts[to],
+                                                  starts[from], blocks.band_size(from), mapper),
+                                  parcel, *blocks.file);
+                   }
+                 }
+               });
+
+  const auto first = static_cast<std::ptrdiff_t>(blocks.parcels.size());
+  std::uint64_t parts = 0;
+  for (std::size_t index = 0; index < stripes.size(); ++index) {
+    blocks.parcels.insert(blocks.parcels.end(), parcels[index].begin(), parcels[index].end());
+    parts = index > 0 && stripes[index].first_row == stripes[index - 1].first_row ? parts + 1 : 0;
+    blocks.most_terms = std::max(blocks.most_terms, parts + blocks.bands());
+  }
+  std::ranges::stable_sort(blocks.parcels.begin() + first, blocks.parcels.end(), {}, &Parcel::from);
+}
+
+// Calls visit(source, weight) for each entry of the parcel, padding too.
+template <class Visit>
+void for_each_weight(const Parcel& parcel, Buffer<std::byte>& bytes, std::uint32_t lanes, Visit visit) {
+  for (Slice slice :
+       std::span(reinterpret_cast<const Slice*>(bytes.data() + parcel.entry_bytes), parcel.slices)) {
+    relocate(slice, bytes.data());
+    const NodeId* const sources = static_cast<const NodeId*>(slice.entries) + lanes;
+    auto* const weights = const_cast<double*>(weights_of<Part::kRemote>(slice, lanes));
+    for (std::size_t i = 0; i < std::size_t{slice.depth} * lanes; ++i) visit(sources[i], weights[i]);
+  }
+}
+
+// Of the edges from one band.
+void even_out_weights(const StoredGraph& graph, std::size_t from, std::uint32_t lanes, const Blocks& blocks) {
+  // A power of two changes no digit, and keeps a sum in range.
+  constexpr double kHuge = 0x1p900;
+  constexpr double kShrink = 0x1p-200;
+  const NodeId nodes = blocks.band_size(from);
+  std::vector<Parcel> parcels;
+  std::ranges::copy_if(blocks.parcels, std::back_inserter(parcels),
+                       [&](const Parcel& parcel) { return parcel.from == from; });
+  const auto load = [&](const Parcel& parcel, Buffer<std::byte>& bytes) {
+    bytes.clear();
+    bytes.resize(parcel.bytes());
+    blocks.file->read(parcel.at, bytes);
+  };
+
+  Buffer<CarefulSum> sums(nodes + std::size_t{1}, CarefulSum{});
+  std::vector<bool> is_huge(sums.size());
+  Buffer<std::byte> bytes;
+  for (const Parcel& parcel : parcels) {
+    load(parcel, bytes);
+    for_each_weight(parcel, bytes, lanes, [&](NodeId source, double weight) {
+      CarefulSum& sum = sums[source];
+      if (weight > kHuge && !is_huge[source]) {
+        is_huge[source] = true;
+        sum = {sum.sum * kShrink, sum.error * kShrink};
+      }
+      sum.add(is_huge[source] ? weight * kShrink : weight);
+    });
+  }
+  // From here on, `error` holds the out-degree.
+  parallel_ranges(nodes, [&](std::size_t begin, std::size_t end) {
+    const Buffer<NodeId> out_degree = graph.out_degree.load(blocks.band_starts[from] + begin, end - begin);
+    for (std::size_t node = begin; node < end; ++node)
+      sums[node] = {sums[node].value(), static_cast<double>(out_degree[node - begin])};
+  });
+  for (const Parcel& parcel : parcels) {
+    load(parcel, bytes);
+    for_each_weight(parcel, bytes, lanes, [&](NodeId source, double& weight) {
+      if (weight > 0)
+        weight = (is_huge[source] ? weight * kShrink : weight) / sums[source].sum * sums[source].error;
+    });
+    blocks.file->write(parcel.at, bytes);
+  }
+}
+
+}  // namespace
+
+Blocks cut_blocks(const StoredGraph& graph, std::uint32_t bands, const Mapper& mapper) {
+  Blocks blocks{cut_bands(graph, bands), graph.is_weighted, File::scratch()};
+  const EdgeIndex stripe_size = mapper.stripe_size(blocks.bands()) / (graph.is_weighted ? 2 : 1);
+  for (std::size_t to = 0; to < blocks.bands(); ++to) cut_band(graph, to, stripe_size, mapper, blocks);
+  trim_memory();
+  for (std::size_t from = 0; from < blocks.bands() && graph.is_weighted; ++from)
+    even_out_weights(graph, from, mapper.lanes(), blocks);
+  return blocks;
+}
+
+}  // namespace pr_gpu::blocks

@@ -1,0 +1,125 @@
+#include "io/saved_graph.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <bit>
+#include <cstddef>
+
+#include "pr_gpu/error.h"
+#include "pr_gpu/write.h"
+#include "support/text.h"
+
+namespace pr_gpu {
+namespace {
+
+constexpr std::uint32_t kVersion = 1;
+constexpr std::uint32_t kHasWeights = 1;
+
+struct SavedHeader {
+  std::array<char, 8> signature;
+  std::uint32_t version;
+  std::uint32_t flags;
+  std::uint64_t nodes;
+  std::uint64_t edges;
+  std::uint64_t dead_ends;
+  std::uint64_t label_bytes;
+  std::uint64_t reserved;
+  std::uint64_t checksum;
+
+  std::uint64_t right_checksum() const {
+    return Section::checksum(std::as_bytes(std::span(this, 1)).first(offsetof(SavedHeader, checksum)), 0);
+  }
+};
+static_assert(sizeof(SavedHeader) == 64 && std::endian::native == std::endian::little);
+
+// Calls visit(array, its section) in the order of the file. Returns the file's size.
+template <class Graph, class Visit>
+std::uint64_t for_each_section(const SavedHeader& header, Graph& graph, Visit visit) {
+  std::uint64_t end = sizeof(SavedHeader);
+  const auto next = [&]<class T>(const DiskArray<T>& /*array*/, std::uint64_t count) {
+    const Section section{end, count * sizeof(T)};
+    end = section.end();
+    return section;
+  };
+  visit(graph.offsets, next(graph.offsets, header.nodes + 1));
+  visit(graph.sources, next(graph.sources, header.edges));
+  visit(graph.weights, next(graph.weights, graph.is_weighted ? header.edges : 0));
+  visit(graph.out_degree, next(graph.out_degree, header.nodes));
+  visit(graph.labels.starts, next(graph.labels.starts, header.nodes + 1));
+  visit(graph.labels.text, next(graph.labels.text, header.label_bytes));
+  return end;
+}
+
+std::string_view as_text(std::span<const std::byte> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+template <class T>
+void write_section(const DiskArray<T>& array, const Section& section, const TextSink& sink) {
+  constexpr std::uint64_t kPart = 64 * Section::kPage / sizeof(T);
+  Buffer<std::uint64_t> sums;
+  for (std::uint64_t first = 0; first < array.size(); first += kPart) {
+    const Buffer<T> items = array.load(first, std::min(kPart, array.size() - first));
+    const std::span<const std::byte> bytes = std::as_bytes(std::span(items));
+    for (std::size_t at = 0; at < bytes.size(); at += Section::kPage) {
+      sums.push_back(Section::checksum(bytes.subspan(at, std::min(Section::kPage, bytes.size() - at)),
+                                       section.start + first * sizeof(T) + at));
+    }
+    sink(as_text(bytes));
+  }
+  sink(std::string(section.padded() - section.bytes, '\0'));
+  sink(as_text(std::as_bytes(std::span(sums))));
+}
+
+}  // namespace
+
+void save_graph(const StoredGraph& graph, const TextSink& sink) {
+  SavedHeader header{{},
+                     kVersion,
+                     graph.is_weighted ? kHasWeights : 0,
+                     graph.nodes,
+                     graph.edges(),
+                     graph.dead_ends,
+                     graph.labels.text.size(),
+                     0,
+                     0};
+  std::ranges::copy(kSavedSignature, header.signature.begin());
+  header.checksum = header.right_checksum();
+  sink(as_text(std::as_bytes(std::span(&header, 1))));
+  for_each_section(header, graph,
+                   [&](const auto& array, const Section& section) { write_section(array, section, sink); });
+}
+
+StoredGraph open_saved(const std::shared_ptr<File>& file) {
+  const auto require_size = [&](std::uint64_t bytes) {
+    if (file->size() >= bytes) return;
+    throw Error(fmt::format("{} is cut short at {} of {}; copy it again, or make it anew with pr_gpu convert",
+                            file->name(), fmt::group_digits(file->size()), counted(bytes, "byte")));
+  };
+  SavedHeader header{};
+  require_size(sizeof(header));
+  file->read(0, std::as_writable_bytes(std::span(&header, 1)));
+  if (header.checksum != header.right_checksum()) refuse_damaged(*file);
+  if (header.version > kVersion) {
+    throw Error(fmt::format("{} is a saved graph of version {}, and this pr_gpu reads up to {}; upgrade it",
+                            file->name(), header.version, kVersion));
+  }
+  if (header.version == 0 || header.flags > kHasWeights || header.nodes == 0 || header.nodes > kMaxNodes ||
+      header.dead_ends > header.nodes || (header.edges | header.label_bytes) >> 56 != 0)
+    refuse_damaged(*file);
+
+  StoredGraph graph;
+  graph.nodes = static_cast<NodeId>(header.nodes);
+  graph.dead_ends = static_cast<NodeId>(header.dead_ends);
+  graph.is_weighted = header.flags == kHasWeights;
+  const std::uint64_t size = for_each_section(header, graph, [&](auto& array, const Section& section) {
+    array = {file, section};
+  });
+  require_size(size);
+  if (file->size() > size || graph.offsets[0] != 0 || graph.offsets[graph.nodes] != header.edges)
+    refuse_damaged(*file);
+  return graph;
+}
+
+}  // namespace pr_gpu
