@@ -103,7 +103,7 @@ class GpuMapper final : public Mapper {
 
   // Those that stay are spread among the others, whose copies then overlap with their sums.
   std::uint64_t find_homes() {
-    const std::vector<Parcel>& parcels = blocks_->parcels;
+    const Buffer<Parcel>& parcels = blocks_->parcels;
     std::uint64_t all = 0;
     for (const Parcel& parcel : parcels) all += aligned(parcel.bytes());
     const double card_share =

@@ -129,6 +129,15 @@ TEST_F(Capped, ARunStaysUnderItsLimitAndAgreesWithOneInMemory) {
   }
 }
 
+TEST_F(Capped, LongLabelsTiesAndCompressionStayUnderItToo) {
+  run("awk 'BEGIN { for (i = 0; i < 9000; ++i) printf \"%04000d %04000d\\n\", i, i + 9000 }' >g.txt");
+  EXPECT_LT(peak_of("pr_gpu --memory 64M -o r.tsv.xz g.txt"), 64 << 10);
+  EXPECT_EQ(run("xz -dc r.tsv.xz | wc -l").out, "18000\n");
+  run("pr_gpu_bench --write g.txt star:4e6");
+  EXPECT_LT(peak_of("pr_gpu --memory 64M --stop order --top 1 -o r g.txt"), 64 << 10);
+  EXPECT_THAT(read("r"), testing::StartsWith("0\t0.4"));
+}
+
 TEST_F(Capped, TheBytesDependOnTheBlocksButNotOnMemoryThreadsOrPipes) {
   ASSERT_EQ(run("pr_gpu_bench --write g.txt crawl:2e7; pr_gpu convert g.txt g.prg").status, 0);
   const std::string command =
@@ -143,8 +152,12 @@ TEST_F(Capped, TheBytesDependOnTheBlocksButNotOnMemoryThreadsOrPipes) {
 TEST_F(Capped, WhatCannotFitIsRefusedWithItsSize) {
   ASSERT_EQ(run("pr_gpu_bench --write - star:4e6 | pr_gpu convert -o g.prg").status, 0);
   expect_failure("pr_gpu --memory 64M --blocks 1 g.prg", 1, "give --blocks 4 or more");
-  expect_failure("pr_gpu --memory 64M --validate g.prg", 1, "--validate needs about 711");
+  expect_failure("pr_gpu --memory 64M --validate g.prg", 1, "--validate needs about 781");
   expect_failure("pr_gpu convert --memory 64M g.prg g.txt", 1, "raise --memory");
+  expect_failure("seq 1000000 >seeds; pr_gpu --memory 64M --personalize seeds g.prg", 1,
+                 "seeds needs about 47");
+  expect_failure("seq -f $'%.0f\\t1' 2000000 >r; pr_gpu --memory 64M --start r g.prg", 1,
+                 "--start needs about");
   expect_failure("pr_gpu --memory 1M g.prg", 2, "at least 64M");
   expect_failure("pr_gpu --scratch missing g.prg", 1, "scratch file in missing");
   // A sparse file: its first lines promise more than any disk holds.

@@ -49,8 +49,9 @@ TEST_F(Planning, ItSaysWhatDoesNotFit) {
   EXPECT_EQ(program["vectors_on_disk"], true);
   EXPECT_THAT(run("pr_gpu plan --node-count 1e9 --edge-count 1e10 --memory 4G --blocks 2").out,
               HasSubstr("no: in 2×2 blocks, with the vectors on disk, it needs a memory limit of 10."));
-  EXPECT_THAT(run("pr_gpu plan --node-count 1e6 --edge-count 1e15").out,
+  EXPECT_THAT(run("pr_gpu plan --node-count 1e9 --edge-count 1e14 --memory 1T").out,
               HasSubstr("needs more scratch space"));
+  expect_failure("pr_gpu plan --node-count 5 --edge-count 26", 2, "cannot have 26 edges");
   expect_failure("pr_gpu plan --node-count 5", 2, "--edge-count");
   expect_failure("pr_gpu plan --node-count 5 textbook.txt", 2, "leave out --node-count");
 }

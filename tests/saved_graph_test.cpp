@@ -48,6 +48,20 @@ TEST_F(SavedGraph, ItRanksAsItsTextDoes) {
   EXPECT_EQ(run("pr_gpu --validate g.prg").status, 0);
 }
 
+TEST_F(SavedGraph, WhatIsUndirectedIsNotMirroredAgain) {
+  write("g.txt", "a a 5\nb a 1\nc b 2\n");
+  const std::string ranks = run("pr_gpu --weight 3 --undirected g.txt").out;
+  for (const std::string saved_with : {"", "--undirected"}) {
+    ASSERT_EQ(run("pr_gpu convert --weight 3 -o g.prg g.txt " + saved_with).status, 0);
+    const Outcome outcome = run("pr_gpu --undirected g.prg");
+    EXPECT_EQ(outcome.out, ranks);
+    EXPECT_THAT(outcome.err, HasSubstr("undirected saved graph"));
+  }
+  write("g.net", "*Vertices 3\n*Arcs\n1 2 1\n*Edges\n2 3 2\n");
+  expect_failure("pr_gpu convert -q --weight 3 -o g.prg g.net && pr_gpu --undirected g.prg", 2,
+                 "partly undirected");
+}
+
 TEST_F(SavedGraph, ItMayBePipedPackedOrSavedAgain) {
   const std::string ranks = run("pr_gpu version-1-weights.prg").out;
   ASSERT_THAT(ranks, HasSubstr("New York"));
@@ -89,6 +103,10 @@ TEST_F(SavedGraph, RightChecksumsOverAWrongGraphAreRefused) {
 TEST_F(SavedGraph, WhatItCannotObeyIsRefused) {
   expect_failure("pr_gpu version-1.prg textbook.txt", 1, "is read by itself");
   expect_failure("pr_gpu --weight 3 version-1.prg", 2, "saved without weights");
+  expect_failure("pr_gpu --repeats count --format hadoop version-1-weights.prg", 2,
+                 "cannot hold this graph's weights");
+  expect_failure("pr_gpu -o new.prg textbook.txt", 2, "use pr_gpu convert");
+  expect_failure("cp textbook.txt g.prg; pr_gpu g.prg", 1, "is no saved graph");
   expect_failure("pr_gpu --columns 2,1 version-1.prg", 2, "leave out --columns");
   expect_failure("pr_gpu convert --format adjacency version-1-weights.prg", 2,
                  "cannot hold this graph's weights");

@@ -24,10 +24,10 @@ class Spilling : public WithReader {
     options.memory.reset();
     Input held = input_of(text);
     options.memory = memory;
-    const Input spilled = input_of(text);
+    Input spilled = input_of(text);
     ASSERT_EQ(held.stored, nullptr);
     ASSERT_NE(spilled.stored, nullptr);
-    EXPECT_TRUE(saved(*held.store()) == saved(*spilled.stored)) << text.substr(0, 80);
+    EXPECT_TRUE(saved(*held.store()) == saved(*spilled.store())) << text.substr(0, 80);
     EXPECT_EQ(held.counts.listed, spilled.counts.listed);
     EXPECT_EQ(held.counts.dropped_loops, spilled.counts.dropped_loops);
     EXPECT_EQ(held.files[0].first_source, spilled.files[0].first_source);

@@ -1,8 +1,10 @@
 // Weights: in each format that has them, and on each backend.
+#include <numeric>
 #include <random>
 
 #include "gpu.h"
 #include "graph/weighting.h"
+#include "pr_gpu/validate.h"
 #include "read_support.h"
 #include "solve/driver.h"
 
@@ -205,6 +207,22 @@ TEST(EvenWeights, EqualOnesAreNotStored) {
 class GpuWeights : public testing::Test {
   void SetUp() override { require_gpu(); }
 };
+
+// Without locality the most gathered values lie in shared memory, in sweeps too.
+TEST_F(GpuWeights, AShuffledCrawlIsAccelerated) {
+  EdgeList edges = with_random_weights(generated("crawl:4e4"), 3);
+  std::vector<NodeId> order(edges.nodes);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::shuffle(order, std::mt19937(1));
+  for (const auto run : edges.runs) {
+    for (Edge& edge : run) edge = {order[edge.source], order[edge.target]};
+  }
+  Validator validator(edges);
+  Graph graph(std::move(edges), {Device::kGpu});
+  const Solution solution = graph.solve({});
+  EXPECT_TRUE(solution.accelerated);
+  EXPECT_TRUE(validator.check({}, solution, graph.ranks()).passed());
+}
 
 TEST_F(GpuWeights, SmallPiecesGiveTheSameBitsAsOnePiece) {
   for (const auto& [recipe, piece] : {std::pair("rmat:4e3", 50), {"crawl:1e5", 10'000}}) {

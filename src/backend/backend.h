@@ -69,6 +69,10 @@ class Backend {
   // The `top` highest ranks and all that tie with the last of them, ties in any order. By default it sorts
   // ranks() on the host.
   virtual Ranking leaders(std::size_t vector, std::size_t top);
+  // At least the first `count` of their ranks.
+  virtual Buffer<double> highest_ranks(std::size_t vector, std::size_t count) {
+    return leaders(vector, count).ranks;
+  }
 
  protected:
   GraphSize size_;

@@ -36,12 +36,17 @@ struct Blocks {
   std::vector<NodeId> band_starts;  // and the number of nodes
   bool is_weighted;
   std::shared_ptr<File> file;
-  std::vector<Parcel> parcels{};  // by `to`, then `from`, then their rows
-  std::uint64_t most_terms = 0;   // the parcels that one row may be in
+  Buffer<Parcel> parcels{};      // by `to`, then `from`, then their rows
+  std::uint64_t most_terms = 0;  // the parcels that one row may be in
 
   std::size_t bands() const { return band_starts.size() - 1; }
   NodeId band_size(std::size_t band) const { return band_starts[band + 1] - band_starts[band]; }
 };
+
+// The CPU's. Each block of a stripe is a read of its own, so more bands need larger stripes.
+inline EdgeIndex least_stripe_size(std::size_t bands) {
+  return std::clamp<EdgeIndex>(bands << 14, 1 << 17, 1 << 19);
+}
 
 class Mapper {
  public:

@@ -32,7 +32,7 @@ class BlockBackend final : public Backend {
                BlockReport& report)
       : blocks_(cut_blocks(graph, bands, *mapper)),
         mapper_(std::move(mapper)),
-        holds_vectors_(vectors_fit(graph.nodes, blocks_.bands(), memory_left())),
+        holds_vectors_(vectors_fit(graph.shape(), blocks_.bands(), memory_left())),
         out_degree_(graph.out_degree, holds_vectors_),
         rank_(graph.nodes, holds_vectors_),
         share_(graph.nodes + blocks_.bands(), holds_vectors_),
@@ -96,6 +96,19 @@ class BlockBackend final : public Backend {
   Buffer<double> ranks(std::size_t /*vector*/) const override { return rank_.copy(0, size_.nodes); }
   Buffer<double> some_ranks(NodeId first, std::size_t count) const override {
     return rank_.copy(first, count);
+  }
+
+  // Without their ties, which may be too many to hold.
+  Buffer<double> highest_ranks(std::size_t /*vector*/, std::size_t count) override {
+    const std::size_t part = std::max(count, 8 * kNodesPerTask);
+    Buffer<double> highest;
+    for (std::size_t first = 0; first < size_.nodes; first += part) {
+      Buffer<double> some = rank_.copy(first, std::min(part, size_.nodes - first));
+      some.insert(some.end(), highest.begin(), highest.end());
+      highest.resize(std::min(count, some.size()));
+      std::ranges::partial_sort_copy(some, highest, std::greater());
+    }
+    return highest;
   }
 
  private:
@@ -188,12 +201,16 @@ class BlockBackend final : public Backend {
 
 std::unique_ptr<Backend> make_backend(const StoredGraph& graph, std::optional<std::uint32_t> bands,
                                       std::unique_ptr<Mapper> mapper, BlockReport& report) {
-  const std::uint32_t fewest = fewest_bands(graph.nodes, working_memory(), mapper->most_band_nodes());
-  const std::uint32_t count = bands.value_or(fewest);
+  const GraphShape shape = graph.shape();
+  const std::uint32_t fewest = fewest_bands(shape, working_memory(), mapper->most_band_nodes());
+  const std::uint32_t count = std::min(bands.value_or(fewest), graph.nodes);
   const std::string what = fmt::format("a solve in {0}×{0} blocks", count);
-  if (count < fewest)
-    throw Error(fmt::format("{} does not fit in memory; give --blocks {} or more", what, fewest));
-  require_memory(what, task_bytes(graph.nodes, count));
+  if (count < fewest && task_bytes(shape, fewest) <= working_memory()) {
+    throw Error(fmt::format("{} does not fit {}; give --blocks {} or more", what,
+                            task_bytes(shape, count) > working_memory() ? "in memory" : "on the card",
+                            fewest));
+  }
+  require_memory(what, task_bytes(shape, count));
   require_scratch(what, block_bytes(graph.shape(), count));
   return std::make_unique<BlockBackend>(graph, count, std::move(mapper), report);
 }

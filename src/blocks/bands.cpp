@@ -1,27 +1,40 @@
 #include "blocks/bands.h"
 
+#include "backend/mapper.h"
+
 namespace pr_gpu::blocks {
 namespace {
 
-// For slicing a stripe, and for the lists of parcels and seeds.
+// For slicing a stripe.
 constexpr std::uint64_t kBufferBytes = 24 << 20;
 // In edges.
 constexpr std::uint64_t kNodeWork = 4;
 
 }  // namespace
 
-std::uint64_t task_bytes(std::uint64_t nodes, std::uint64_t bands) {
-  return kTaskBytesPerNode * most_nodes_in_band(nodes, bands) + kBufferBytes;
+std::uint64_t most_parcels(const GraphShape& shape, std::uint64_t bands) {
+  const std::uint64_t stripes =
+      (shape.edges + shape.nodes) * (shape.is_weighted ? 2 : 1) / least_stripe_size(bands);
+  return std::min((stripes + bands) * bands, shape.edges);
 }
 
-std::uint32_t fewest_bands(std::uint64_t nodes, std::uint64_t room, std::uint64_t most_nodes) {
-  return static_cast<std::uint32_t>(first_where_not(1, kMostBlocks, [&](std::uint64_t bands) {
-    return task_bytes(nodes, bands) > room || most_nodes_in_band(nodes, bands) > most_nodes;
-  }));
+std::uint64_t task_bytes(const GraphShape& shape, std::uint64_t bands) {
+  return kTaskBytesPerNode * most_nodes_in_band(shape.nodes, bands) +
+         sizeof(Parcel) * most_parcels(shape, bands) + kBufferBytes;
 }
 
-bool vectors_fit(std::uint64_t nodes, std::uint64_t bands, std::uint64_t room) {
-  return kVectorBytesPerNode * nodes + task_bytes(nodes, bands) <= room;
+std::uint32_t fewest_bands(const GraphShape& shape, std::uint64_t room, std::uint64_t most_nodes) {
+  std::uint32_t best = kMostBlocks;
+  for (std::uint32_t bands = 1; bands < kMostBlocks; ++bands) {
+    if (most_nodes_in_band(shape.nodes, bands) > most_nodes) continue;
+    if (task_bytes(shape, bands) <= room) return bands;
+    if (task_bytes(shape, bands) < task_bytes(shape, best)) best = bands;
+  }
+  return best;
+}
+
+bool vectors_fit(const GraphShape& shape, std::uint64_t bands, std::uint64_t room) {
+  return kVectorBytesPerNode * shape.nodes + task_bytes(shape, bands) <= room;
 }
 
 std::uint64_t block_bytes(const GraphShape& shape, std::uint64_t bands) {

@@ -18,14 +18,17 @@ inline std::uint64_t most_nodes_in_band(std::uint64_t nodes, std::uint64_t bands
   return std::min(ceil_div(5 * nodes, 4 * bands), nodes);
 }
 
-// The working memory that a blocked solve needs.
-std::uint64_t task_bytes(std::uint64_t nodes, std::uint64_t bands);
+// If each stripe has edges from every band.
+std::uint64_t most_parcels(const GraphShape& shape, std::uint64_t bands);
 
-// The fewest whose tasks fit in `room` and have at most `most_nodes`; kMostBlocks if none do.
-std::uint32_t fewest_bands(std::uint64_t nodes, std::uint64_t room, std::uint64_t most_nodes = kMaxNodes);
+// The working memory that a blocked solve needs.
+std::uint64_t task_bytes(const GraphShape& shape, std::uint64_t bands);
+
+// The fewest of at most `most_nodes` whose tasks fit in `room`, or else those that come nearest.
+std::uint32_t fewest_bands(const GraphShape& shape, std::uint64_t room, std::uint64_t most_nodes = kMaxNodes);
 
 // Whether all vectors are held in `room`, beside a task.
-bool vectors_fit(std::uint64_t nodes, std::uint64_t bands, std::uint64_t room);
+bool vectors_fit(const GraphShape& shape, std::uint64_t bands, std::uint64_t room);
 
 // The scratch space for the blocks and the vectors, about.
 std::uint64_t block_bytes(const GraphShape& shape, std::uint64_t bands);

@@ -177,6 +177,7 @@ void even_out_weights(const StoredGraph& graph, std::size_t from, std::uint32_t 
 Blocks cut_blocks(const StoredGraph& graph, std::uint32_t bands, const Mapper& mapper) {
   Blocks blocks{cut_bands(graph, bands), graph.is_weighted, File::scratch()};
   const EdgeIndex stripe_size = mapper.stripe_size(blocks.bands()) / (graph.is_weighted ? 2 : 1);
+  blocks.parcels.reserve(most_parcels(graph.shape(), blocks.bands()) * 9 / 8);
   for (std::size_t to = 0; to < blocks.bands(); ++to) cut_band(graph, to, stripe_size, mapper, blocks);
   trim_memory();
   for (std::size_t from = 0; from < blocks.bands() && graph.is_weighted; ++from)

@@ -4,21 +4,51 @@
 
 #include <algorithm>
 
+#include "backend/mapper.h"
 #include "blocks/bands.h"
 #include "solve/driver.h"
 
 namespace pr_gpu::blocks {
 namespace {
 
-double peak_in_memory(const Workload& graph) {
-  const auto n = static_cast<double>(graph.shape.nodes);
-  const auto m = static_cast<double>(graph.shape.edges);
-  const double core = n - static_cast<double>(graph.dead_ends);
-  const auto text = static_cast<double>(graph.shape.label_bytes);
-  const double reading = graph.has_text_labels ? 8 * m + 70 * n + 2.3 * text : 0;
-  const double building = (graph.shape.is_weighted ? 29 : 12) * m + 29 * n + text;
-  const double solving = (graph.shape.is_weighted ? 12 : 4) * m + 60 * n + 40 * core + text;
-  return std::max({reading, building, solving});
+// A Workload's figures, as the formulas name them.
+struct Terms {
+  double n;
+  double m;
+  double text;
+  double core;
+  double dictionary;  // its bytes
+  bool is_weighted;
+
+  explicit Terms(const Workload& graph)
+      : n(static_cast<double>(graph.shape.nodes)),
+        m(static_cast<double>(graph.shape.edges + graph.repeats)),
+        text(static_cast<double>(graph.shape.label_bytes)),
+        core(n - static_cast<double>(graph.dead_ends)),
+        dictionary(graph.has_text_labels ? 90 * n + 2.5 * text : 0),
+        is_weighted(graph.shape.is_weighted) {}
+
+  double edge_bytes() const { return (is_weighted ? 16 : 8) * m; }
+  double reading() const { return edge_bytes() + dictionary; }
+};
+
+double peak_in_memory(const Terms& of) {
+  const double building = (of.is_weighted ? 34 : 12.3) * of.m + 52 * of.n + of.text;
+  const double solving = (of.is_weighted ? 12 : 4) * of.m + 45 * of.n + 30 * of.core + of.text;
+  // Blocks of memory are rounded up to huge pages.
+  return std::max({of.reading(), building, solving}) + std::min(4 * of.m, 12e6);
+}
+
+double peak_in_blocks(const Terms& of, const Forecast& run, bool spills, double room) {
+  const double sums = 8 * of.n / run.bands;
+  const double solving = sums + (run.vectors_on_disk ? sums : kVectorBytesPerNode * of.n);
+  if (!spills) {
+    const double sorting = of.edge_bytes() + std::min(of.edge_bytes(), 1e9) + 8 * of.n + of.text;
+    return std::max({of.reading(), sorting, solving + 52 * of.n + of.text});
+  }
+  const double vectors = run.vectors_on_disk ? 0 : kVectorBytesPerNode * of.n;
+  const double writing = vectors + std::min({0.55 * (room - vectors), 1e9, 52 * of.n + of.text});
+  return std::max({std::min(of.reading(), (of.is_weighted ? 0.55 : 0.7) * room), solving, writing});
 }
 
 }  // namespace
@@ -26,35 +56,34 @@ double peak_in_memory(const Workload& graph) {
 Forecast forecast(const Workload& graph, std::optional<std::uint32_t> bands, std::uint64_t memory_limit,
                   int threads) {
   const GraphShape& shape = graph.shape;
-  const auto n = static_cast<double>(shape.nodes);
-  const auto m = static_cast<double>(shape.edges);
-  const auto text = static_cast<double>(shape.label_bytes);
+  const Terms terms(graph);
+  const double n = terms.n;
+  const double m = terms.m;
   const std::uint64_t room = working_memory(memory_limit);
   const bool spills = shape.bytes_in_memory() > room;
 
   Forecast run{};
   run.bands = bands    ? static_cast<std::uint32_t>(std::min<std::uint64_t>(*bands, shape.nodes))
-              : spills ? fewest_bands(shape.nodes, room)
+              : spills ? fewest_bands(shape, room)
                        : 0;
   run.card = shape.edges * (shape.is_weighted ? 25 : 9) / 2 + 42 * shape.nodes;
   run.most_passes = most_power_steps(SolveOptions(), 1);
   const double nanosecond = 1e-9 / threads;
-  run.seconds = {nanosecond * (graph.has_text_labels ? (100 + 8 * text / n) * m : 24 * m),
-                 nanosecond * 20 * m, nanosecond * (1.5 * m + 5 * n), nanosecond * (130 * n + 3 * text)};
-  double peak = peak_in_memory(graph);
+  run.seconds = {nanosecond * (graph.has_text_labels ? 170 : 24) * m, nanosecond * (35 * m + 40 * n),
+                 nanosecond * (1.5 * m + 3 * n), nanosecond * (100 * n + 3 * terms.text)};
+  double peak = peak_in_memory(terms);
   if (run.bands == 0) {
     run.least_limit = limit_for(shape.bytes_in_memory());
   } else {
-    run.least_limit = limit_for(task_bytes(shape.nodes, run.bands));
-    run.vectors_on_disk = !vectors_fit(shape.nodes, run.bands, room);
+    run.least_limit = limit_for(task_bytes(shape, run.bands));
+    run.vectors_on_disk = !vectors_fit(shape, run.bands, room);
     run.scratch =
-        std::max(shape.edges * (shape.is_weighted ? 17 : 9) + 2 * shape.label_bytes,
+        std::max((shape.edges + graph.repeats) * (shape.is_weighted ? 17 : 9) + 2 * shape.label_bytes,
                  shape.stored_bytes() + block_bytes(shape, run.bands) + shape.label_bytes + 24 * shape.nodes);
-    const double task = static_cast<double>(kTaskBytesPerNode) * n / run.bands;
-    const double solving = run.vectors_on_disk ? task : task / 2 + kVectorBytesPerNode * n;
-    peak = spills ? std::max(0.7 * static_cast<double>(room), solving)
-                  : std::max((shape.is_weighted ? 32 : 16) * m + 8 * n + text, solving + 60 * n + text);
-    run.seconds.build += nanosecond * 60 * m;
+    peak = peak_in_blocks(terms, run, spills, static_cast<double>(room));
+    peak += static_cast<double>(sizeof(Parcel) * most_parcels(shape, run.bands)) / 2;
+    run.seconds.read += nanosecond * (graph.has_text_labels && spills ? 250 : 90) * m;
+    run.seconds.build = nanosecond * (shape.is_weighted ? 60 : 12) * m;
     run.seconds.pass += nanosecond * (m + (run.vectors_on_disk ? 10 + 2.0 * run.bands : 0) * n);
     run.seconds.write += spills ? 100e-9 * n : 0;
   }

@@ -27,6 +27,7 @@ struct Workload {
   GraphShape shape;
   std::uint64_t dead_ends = 0;
   bool has_text_labels = false;
+  std::uint64_t repeats = 0;  // they are read, so they take room too
 };
 
 Forecast forecast(const Workload& graph, std::optional<std::uint32_t> bands, std::uint64_t memory_limit,

@@ -64,10 +64,14 @@ blocks::Workload workload_of(const Arguments& arguments, const ReadOptions& opti
   const std::optional<std::uint64_t> edges = arguments.whole("edge-count", 0, 1'000'000'000'000'000);
   if (!nodes || !edges)
     throw UsageError("give a FILE, or --node-count and --edge-count; see pr_gpu plan --help");
+  const std::uint64_t dead_ends = arguments.whole("dead-end-count", 0, *nodes).value_or(0);
+  if (*edges > (*nodes - dead_ends) * *nodes)
+    throw UsageError(fmt::format("{} with {} cannot have {}; correct the counts", counted(*nodes, "node"),
+                                 counted(dead_ends, "dead end"), counted(*edges, "edge")));
   const std::optional<std::uint64_t> length = arguments.whole("label-bytes", 1, 1 << 20);
   return {
       {*nodes, *edges, *nodes * length.value_or(std::to_string(*nodes - 1).size()), options.gives_weights()},
-      arguments.whole("dead-end-count", 0, *nodes).value_or(0),
+      dead_ends,
       length.has_value()};
 }
 
@@ -222,6 +226,7 @@ Status plan(int argc, const char* const* argv) {
     progress.stop();
     if (!arguments.is_set("quiet")) print_notice(summary(input.files));
     plan.graph = {graph->shape(), graph->dead_ends, has_text_labels(*graph)};
+    plan.graph.repeats = input.counts.listed - graph->edges();
   } else {
     plan.graph = workload_of(arguments, options);
   }

@@ -124,10 +124,15 @@ class RankCommand {
     });
     run_.files = std::move(input.files);
     run_.counts = input.counts;
-    if (input.stored && input.stored->is_weighted && options_.writes_records && !options_.read.count_repeats)
-      throw UsageError("Hadoop records cannot hold this graph's weights; give another --format");
-    if (options_.validate || options_.writes_records)
-      input.load(options_.validate ? "--validate" : "--format hadoop");
+    if (input.stored && input.stored->is_weighted && options_.writes_records)
+      throw UsageError(
+          "Hadoop records cannot hold this graph's weights or counted repeats; give another --format");
+    if (input.stored && (options_.validate || options_.writes_records)) {
+      // Both hold a second graph.
+      const char* const option = options_.validate ? "--validate" : "--format hadoop";
+      require_memory(option, input.stored->shape().bytes_in_memory() + 16 * input.stored->edges());
+      input.load(option);
+    }
     for (double& rank : input.stored_ranks) rank /= scale(input.labels());
     surfer_.start_from(std::move(input.stored_ranks));
     return input;

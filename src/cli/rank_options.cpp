@@ -94,6 +94,7 @@ std::optional<Format> choose_format(const Arguments& arguments, const std::strin
   if (extension == ".json") return Format::kJson;
   if (extension == ".parquet") return Format::kParquet;
   constexpr std::array kUnwritable = {".zip", ".tar", ".tgz", ".lz4", ".7z", ".xlsx", ".npy"};
+  if (extension == ".prg") throw UsageError("a .prg file holds a graph, and no ranks; use pr_gpu convert");
   if (std::ranges::count(kUnwritable, extension) > 0) {
     throw UsageError(
         fmt::format("pr_gpu cannot write {} files; end the name in .tsv, .csv or .json", extension));

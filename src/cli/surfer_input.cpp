@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
+#include "support/limits.h"
 #include "support/text.h"
 
 namespace pr_gpu::cli {
@@ -12,7 +14,13 @@ namespace pr_gpu::cli {
 SurferInput::SurferInput(const SurferOptions& options) : options_(options) {
   if (options.seed_file) seed_file_ = read_seeds(*options.seed_file);
   if (options.query_file) seed_file_ = read_seeds(*options.query_file);
-  if (options.start_file) start_file_ = read_ranks(*options.start_file);
+  if (!options.start_file) return;
+  // The text, its labels and their dictionary.
+  constexpr std::uint64_t kGrowth = 4;
+  std::error_code failure;
+  const std::uint64_t bytes = std::filesystem::file_size(*options.start_file, failure);
+  if (!failure) require_memory("--start", kGrowth * bytes);
+  start_file_ = read_ranks(*options.start_file);
 }
 
 std::vector<std::string> SurferInput::match(const LabelTable& labels) {

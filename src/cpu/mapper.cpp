@@ -34,10 +34,7 @@ PR_GPU_FOR_EACH_CPU void add_slices(const ParcelJob& job, Gather gather) {
 class CpuMapper final : public Mapper {
  public:
   std::uint32_t lanes() const override { return Shape::kLanes; }
-  // Each block of a stripe is a read of its own, so more bands need larger stripes.
-  EdgeIndex stripe_size(std::size_t bands) const override {
-    return std::clamp<EdgeIndex>(bands << 14, 1 << 17, 1 << 19);
-  }
+  EdgeIndex stripe_size(std::size_t bands) const override { return least_stripe_size(bands); }
   HostSlices slice(const TileGrid& grid, const RowParts& parts) const override {
     return slice_edges<Shape, Part::kRemote>(grid, parts);
   }

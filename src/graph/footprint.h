@@ -15,7 +15,7 @@ struct GraphShape {
 
   // At most, to read, build and solve it in memory.
   std::uint64_t bytes_in_memory() const {
-    return edges * (is_weighted ? 32 : 13) + nodes * 128 + label_bytes * 3;
+    return edges * (is_weighted ? 36 : 13) + nodes * 128 + label_bytes * 3;
   }
   bool fits_in_memory() const { return bytes_in_memory() <= working_memory(); }
 

@@ -9,15 +9,11 @@
 namespace pr_gpu {
 namespace {
 
-struct SomeRows {
-  Buffer<KeyedNode> items;
-  Labels labels;
-};
-
 struct RunCursor {
   std::uint64_t next;  // the first row that is not loaded
   std::uint64_t end;
-  SomeRows rows{};
+  Buffer<KeyedNode> items{};
+  Labels labels{};
   std::size_t at = 0;
 };
 
@@ -26,21 +22,26 @@ struct RunCursor {
 std::uint64_t RowMerger::add_run(std::size_t rows, const std::function<Row(std::size_t)>& row_at) {
   constexpr std::size_t kRowsPerTask = 1 << 12;
   const std::uint64_t first = starts_.back();
-  PerThread<SomeRows> parts;
+  Appender<KeyedNode> items(items_);
+  LabelAppender labels(labels_);
+  // The labels lie in no order, so all threads fetch them.
+  PerThread<std::vector<Row>> parts;
   parallel_in_order(
       ceil_div(rows, kRowsPerTask),
       [&](std::size_t task) {
-        SomeRows& part = parts.local() = {};
-        for (std::size_t i = task * kRowsPerTask; i < std::min(rows, (task + 1) * kRowsPerTask); ++i) {
-          const Row row = row_at(i);
-          part.items.push_back(row.item);
-          part.labels.push_back(row.label);
-        }
+        std::vector<Row>& part = parts.local();
+        part.clear();
+        for (std::size_t i = task * kRowsPerTask; i < std::min(rows, (task + 1) * kRowsPerTask); ++i)
+          __builtin_prefetch(part.emplace_back(row_at(i)).label.data());
       },
       [&](std::size_t) {
-        items_.append(parts.local().items);
-        labels_.append(parts.local().labels);
+        for (const Row& row : parts.local()) {
+          items.push_back(row.item);
+          labels.push_back(row.label);
+        }
       });
+  items.flush();
+  labels.flush();
   starts_.push_back(first + rows);
   return first;
 }
@@ -68,14 +69,14 @@ void RowMerger::merge(const std::function<bool(const Row&)>& visit) const {
   };
   std::priority_queue<Head, std::vector<Head>, decltype(is_later)> heads;
   const auto advance = [&](RunCursor& cursor) {
-    if (++cursor.at >= cursor.rows.items.size()) {
+    if (++cursor.at >= cursor.items.size()) {
       if (cursor.next == cursor.end) return;
-      cursor.rows.labels = labels_.load(cursor.next, cursor.end, bytes);
-      cursor.rows.items = items_.load(cursor.next, cursor.rows.labels.size());
-      cursor.next += cursor.rows.items.size();
+      cursor.labels = labels_.load(cursor.next, cursor.end, bytes);
+      cursor.items = items_.load(cursor.next, cursor.labels.size());
+      cursor.next += cursor.items.size();
       cursor.at = 0;
     }
-    heads.emplace(Row{cursor.rows.items[cursor.at], cursor.rows.labels[cursor.at]}, &cursor);
+    heads.emplace(Row{cursor.items[cursor.at], cursor.labels[cursor.at]}, &cursor);
   };
   for (RunCursor& cursor : cursors) advance(cursor);
   while (!heads.empty() && visit(heads.top().first)) {

@@ -29,6 +29,9 @@ struct StoredGraph {
   DiskArray<double> weights;
   DiskArray<NodeId> out_degree;
   StoredLabels labels;  // none, if the caller holds them
+  // Whether the opposites of some or all edges were added.
+  bool has_undirected = false;
+  bool has_directed = true;
 
   EdgeIndex edges() const { return sources.size(); }
   GraphShape shape() const { return {nodes, edges(), labels.text.size(), is_weighted}; }

@@ -7,6 +7,8 @@
 namespace pr_gpu {
 namespace {
 
+constexpr std::uint64_t kBytesPerNamesake = 250;
+
 // Empty for a node without one.
 StoredLabels names_by_node(const StoredLabels& ids, const RowMerger& names) {
   StoredLabels given = StoredLabels::scratch();
@@ -93,6 +95,9 @@ StoredLabels with_names(const StoredLabels& ids, const RowMerger& names) {
     RowMerger by_hash;
     write_named(ids, given, renamed, labels, by_hash);
     if (!add_suspects(by_hash, renamed.nodes)) return labels;
+    const std::uint64_t mean_name = given.text.size() / ids.size();
+    require_memory("telling nodes of one name apart",
+                   renamed.nodes.size() * (kBytesPerNamesake + 4 * mean_name));
     Labels their_ids;
     Buffer<Edge> loops;
     NamedNodes named;

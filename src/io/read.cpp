@@ -252,7 +252,6 @@ Input take_saved(StoredGraph saved, std::span<Reading* const> readings, const Re
     throw Error(saved.sources.file().name() +
                 " is a saved graph, which is read by itself; give pr_gpu convert all the files to join");
   }
-  mirror_if_asked(readings, options);
   Input input{.graph = {}, .files = {readings[0]->report}};
   shape_saved_graph(std::move(saved), options, input);
   return input;

@@ -15,6 +15,8 @@ namespace {
 
 constexpr std::uint32_t kVersion = 1;
 constexpr std::uint32_t kHasWeights = 1;
+constexpr std::uint32_t kHasUndirected = 2;
+constexpr std::uint32_t kHasNoDirected = 4;
 
 struct SavedHeader {
   std::array<char, 8> signature;
@@ -75,15 +77,11 @@ void write_section(const DiskArray<T>& array, const Section& section, const Text
 }  // namespace
 
 void save_graph(const StoredGraph& graph, const TextSink& sink) {
-  SavedHeader header{{},
-                     kVersion,
-                     graph.is_weighted ? kHasWeights : 0,
-                     graph.nodes,
-                     graph.edges(),
-                     graph.dead_ends,
-                     graph.labels.text.size(),
-                     0,
-                     0};
+  const std::uint32_t flags = (graph.is_weighted ? kHasWeights : 0) |
+                              (graph.has_undirected ? kHasUndirected : 0) |
+                              (graph.has_directed ? 0 : kHasNoDirected);
+  SavedHeader header{
+      {}, kVersion, flags, graph.nodes, graph.edges(), graph.dead_ends, graph.labels.text.size(), 0, 0};
   std::ranges::copy(kSavedSignature, header.signature.begin());
   header.checksum = header.right_checksum();
   sink(as_text(std::as_bytes(std::span(&header, 1))));
@@ -98,21 +96,27 @@ StoredGraph open_saved(const std::shared_ptr<File>& file) {
                             file->name(), fmt::group_digits(file->size()), counted(bytes, "byte")));
   };
   SavedHeader header{};
+  file->read(0, std::as_writable_bytes(std::span(&header, 1)).first(std::min(file->size(), sizeof(header))));
+  if (!kSavedSignature.starts_with(
+          {header.signature.data(), std::min(file->size(), header.signature.size())}))
+    throw Error(file->name() + " is damaged, or is no saved graph; if it is text, give --input-format");
   require_size(sizeof(header));
-  file->read(0, std::as_writable_bytes(std::span(&header, 1)));
   if (header.checksum != header.right_checksum()) refuse_damaged(*file);
   if (header.version > kVersion) {
     throw Error(fmt::format("{} is a saved graph of version {}, and this pr_gpu reads up to {}; upgrade it",
                             file->name(), header.version, kVersion));
   }
-  if (header.version == 0 || header.flags > kHasWeights || header.nodes == 0 || header.nodes > kMaxNodes ||
-      header.dead_ends > header.nodes || (header.edges | header.label_bytes) >> 56 != 0)
+  if (header.version == 0 || header.flags >= 2 * kHasNoDirected || header.nodes == 0 ||
+      header.nodes > kMaxNodes || header.dead_ends > header.nodes ||
+      (header.edges | header.label_bytes) >> 56 != 0)
     refuse_damaged(*file);
 
   StoredGraph graph;
   graph.nodes = static_cast<NodeId>(header.nodes);
   graph.dead_ends = static_cast<NodeId>(header.dead_ends);
-  graph.is_weighted = header.flags == kHasWeights;
+  graph.is_weighted = (header.flags & kHasWeights) != 0;
+  graph.has_undirected = (header.flags & kHasUndirected) != 0;
+  graph.has_directed = (header.flags & kHasNoDirected) == 0;
   const std::uint64_t size = for_each_section(header, graph, [&](auto& array, const Section& section) {
     array = {file, section};
   });

@@ -11,10 +11,14 @@
 #include "io/label_spelling.h"
 #include "io/seed_rows.h"
 #include "pr_gpu/error.h"
+#include "support/limits.h"
 #include "support/text.h"
 
 namespace pr_gpu {
 namespace {
+
+// For all the ways in which it may be cut.
+constexpr std::uint64_t kBytesPerRow = 400;
 
 bool has_weight(const Query& seeds) {
   return std::ranges::any_of(seeds, [](const Seed& seed) { return seed.chance > 0; });
@@ -25,12 +29,16 @@ bool has_weight(const Query& seeds) {
 SeedFile read_seeds(const std::string& path) {
   Source source = open_file(path);
   SeedFile file{source.name(), {}};
+  std::uint64_t needed = 0;
   unpack(source, "", [&](Source& plain) {
     plain.for_each_line({}, [&](std::string_view line) {
       refuse_binary(line);
+      needed += kBytesPerRow + 4 * line.size();
+      if (needed > working_memory()) return;                                   // the rest is only measured
       file.lines.emplace_back(line.starts_with('\t') ? line : trimmed(line));  // a first cell may be empty
     });
   });
+  require_memory("matching the rows of " + file.name, needed);
   return file;
 }
 

@@ -40,6 +40,9 @@ void refuse_for_saved(const StoredGraph& saved, const ReadOptions& options) {
                                          {options.stored_ranks, "--start-stored"}}) {
     if (is_given) throw UsageError(fmt::format("{} is a saved graph; leave out {}", name, option));
   }
+  // Which edges have their opposites' weights already is not saved.
+  if (options.undirected && saved.is_weighted && saved.has_undirected && saved.has_directed)
+    throw UsageError(name + " is partly undirected and has weights; give --undirected to pr_gpu convert");
   if (options.gives_weights() && !saved.is_weighted) {
     throw UsageError(fmt::format("{} was saved without weights or repeats; give {} to pr_gpu convert", name,
                                  options.weight.empty() ? "--repeats count" : "--weight"));
@@ -99,6 +102,10 @@ void shape_saved_graph(StoredGraph saved, const ReadOptions& options, Input& inp
   if (!saved.shape().fits_in_memory()) saved.labels.starts.check(), saved.labels.text.check();
   FileReport& report = input.files[0];
   report.format = "saved graph";
+  const bool mirrors = options.undirected && saved.has_directed;
+  report.direction = mirrors || !saved.has_directed ? Direction::kUndirected
+                     : saved.has_undirected         ? Direction::kMixed
+                                                    : Direction::kDirected;
   if (saved.is_weighted) report.notes.emplace_back("with weights");
   if (saved.edges() > 0) {
     const std::uint64_t row =
@@ -107,17 +114,17 @@ void shape_saved_graph(StoredGraph saved, const ReadOptions& options, Input& inp
     report.first_source = saved.labels[saved.sources[0]];
     report.first_target = saved.labels[row];
   }
-  if (!options.reverse && !options.undirected && !options.drop_loops) {
+  if (!options.reverse && !mirrors && !options.drop_loops) {
     input.counts.listed = saved.edges();
     input.stored = std::make_shared<StoredGraph>(std::move(saved));
     return;
   }
   GraphShape shape = saved.shape();
-  shape.edges *= options.undirected ? 2 : 1;
+  shape.edges *= mirrors ? 2 : 1;
   require_scratch("sorting the graph", shape.stored_bytes());
   StoredGraph graph = build_stored(shape, [&](const EdgeSink& sink) {
     saved.for_each_piece([&](EdgeList& edges) {
-      std::vector<std::size_t> mirrored(options.undirected ? edges.runs.size() : 0);
+      std::vector<std::size_t> mirrored(mirrors ? edges.runs.size() : 0);
       std::iota(mirrored.begin(), mirrored.end(), 0);
       shape_edges(edges, mirrored, options, input.counts);
       sink(edges);
@@ -133,8 +140,15 @@ LabelTable Input::labels() const {
 
 std::shared_ptr<const StoredGraph> Input::store() {
   LabelledEdges held = std::exchange(graph, {});
-  if (!stored) stored = std::make_shared<StoredGraph>(build_stored(std::move(held)));
-  return stored;
+  StoredGraph all = stored ? *stored : build_stored(std::move(held));
+  const auto has_other_than = [&](Direction direction) {
+    return std::ranges::any_of(files, [&](const FileReport& file) {
+      return file.direction != direction && !file.first_source.empty();
+    });
+  };
+  all.has_undirected = has_other_than(Direction::kDirected);
+  all.has_directed = has_other_than(Direction::kUndirected) || !all.has_undirected;
+  return stored = std::make_shared<StoredGraph>(std::move(all));
 }
 
 void Input::load(std::string_view what) {

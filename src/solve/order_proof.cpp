@@ -13,7 +13,7 @@ OrderProof::OrderProof(std::size_t leaders, NodeId nodes)
 bool OrderProof::holds(Backend& backend, std::size_t vectors, double error_bound) {
   double gap = INFINITY;
   for (std::size_t vector = 0; vector < vectors; ++vector) {
-    const Buffer<double> ranks = backend.leaders(vector, compared_).ranks;
+    const Buffer<double> ranks = backend.highest_ranks(vector, compared_);
     for (std::size_t i = 1; i < compared_; ++i) gap = std::min(gap, ranks[i - 1] - ranks[i]);
   }
   // A gap far below the bound may still widen.

@@ -7,6 +7,7 @@
 
 #include "io/bytes/source.h"
 #include "pr_gpu/error.h"
+#include "pr_gpu/resources.h"
 
 namespace pr_gpu {
 
@@ -38,6 +39,9 @@ Compressor::Compressor(int (*add_filter)(archive*), Sink sink)
   check(add_filter(archive_.get()));
   if (add_filter == archive_write_add_filter_gzip)
     check(archive_write_set_filter_option(archive_.get(), "gzip", "timestamp", nullptr));
+  // Its usual level takes 94 MiB.
+  if (add_filter == archive_write_add_filter_xz && memory_limit() < 1 << 30)
+    check(archive_write_set_filter_option(archive_.get(), "xz", "compression-level", "1"));
   check(archive_write_set_format_raw(archive_.get()));
   check(archive_write_set_bytes_per_block(archive_.get(), 0));
   check(archive_write_open(archive_.get(), this, nullptr, drain, nullptr));
