@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pr_gpu VERSION 0.2.0 LANGUAGES CXX)
+project(pr_gpu VERSION 0.3.0 LANGUAGES CXX)
 
 option(PR_GPU_CUDA "Build the GPU backend if the CUDA toolkit is found" ON)
 option(PR_GPU_PARQUET "Build the Parquet module if Arrow is found" ON)

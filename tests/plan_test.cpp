@@ -45,7 +45,7 @@ TEST_F(Planning, CountsAloneForetellARandomGraph) {
 
 TEST_F(Planning, ItSaysWhatDoesNotFit) {
   json program = plan("--node-count 1e9 --edge-count 1e10 --memory 4G")["program"];
-  EXPECT_EQ(program["blocks"], 6);
+  EXPECT_EQ(program["blocks"], 8);
   EXPECT_EQ(program["vectors_on_disk"], true);
   EXPECT_THAT(run("pr_gpu plan --node-count 1e9 --edge-count 1e10 --memory 4G --blocks 2").out,
               HasSubstr("no: in 2×2 blocks, with the vectors on disk, it needs a memory limit of 10."));

@@ -28,7 +28,7 @@ inline constexpr std::uint32_t kMostBlocks = 1024;
 struct DeviceOptions {
   Device device = Device::kAuto;
   int gpu = 0;  // which card
-  // Solve in k×k blocks. Without it that is done, with the least k that fits, if the device's memory or the
+  // Solve in k×k blocks. Without it that is done, with a k that fits, if the device's memory or the
   // host's is too small for the graph.
   std::optional<std::uint32_t> blocks{};
 };

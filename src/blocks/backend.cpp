@@ -203,7 +203,8 @@ std::unique_ptr<Backend> make_backend(const StoredGraph& graph, std::optional<st
                                       std::unique_ptr<Mapper> mapper, BlockReport& report) {
   const GraphShape shape = graph.shape();
   const std::uint32_t fewest = fewest_bands(shape, working_memory(), mapper->most_band_nodes());
-  const std::uint32_t count = std::min(bands.value_or(fewest), graph.nodes);
+  const std::uint32_t count = std::min(
+      bands.value_or(default_bands(shape, working_memory(), mapper->most_band_nodes())), graph.nodes);
   const std::string what = fmt::format("a solve in {0}×{0} blocks", count);
   if (count < fewest && task_bytes(shape, fewest) <= working_memory()) {
     throw Error(fmt::format("{} does not fit {}; give --blocks {} or more", what,

@@ -10,7 +10,7 @@
 
 namespace pr_gpu::blocks {
 
-// Without a number of `bands` it takes the fewest that fit. Throws Error, before any work, if the memory or
+// Without a number of `bands` it takes default_bands(). Throws Error, before any work, if the memory or
 // the scratch space is too small.
 std::unique_ptr<Backend> make_backend(const StoredGraph& graph, std::optional<std::uint32_t> bands,
                                       std::unique_ptr<Mapper> mapper, BlockReport& report);

@@ -27,6 +27,12 @@ std::uint64_t task_bytes(const GraphShape& shape, std::uint64_t bands);
 // The fewest of at most `most_nodes` whose tasks fit in `room`, or else those that come nearest.
 std::uint32_t fewest_bands(const GraphShape& shape, std::uint64_t room, std::uint64_t most_nodes = kMaxNodes);
 
+// Where it can, it leaves a quarter of the room to the page cache and to other programs.
+inline std::uint32_t default_bands(const GraphShape& shape, std::uint64_t room,
+                                   std::uint64_t most_nodes = kMaxNodes) {
+  return fewest_bands(shape, room - room / 4, most_nodes);
+}
+
 // Whether all vectors are held in `room`, beside a task.
 bool vectors_fit(const GraphShape& shape, std::uint64_t bands, std::uint64_t room);
 

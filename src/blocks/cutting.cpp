@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "blocks/bands.h"
+#include "graph/source_sums.h"
 
 namespace pr_gpu::blocks {
 namespace {
@@ -129,9 +130,6 @@ void for_each_weight(const Parcel& parcel, Buffer<std::byte>& bytes, std::uint32
 
 // Of the edges from one band.
 void even_out_weights(const StoredGraph& graph, std::size_t from, std::uint32_t lanes, const Blocks& blocks) {
-  // A power of two changes no digit, and keeps a sum in range.
-  constexpr double kHuge = 0x1p900;
-  constexpr double kShrink = 0x1p-200;
   const NodeId nodes = blocks.band_size(from);
   std::vector<Parcel> parcels;
   std::ranges::copy_if(blocks.parcels, std::back_inserter(parcels),
@@ -142,31 +140,19 @@ void even_out_weights(const StoredGraph& graph, std::size_t from, std::uint32_t 
     blocks.file->read(parcel.at, bytes);
   };
 
-  Buffer<CarefulSum> sums(nodes + std::size_t{1}, CarefulSum{});
-  std::vector<bool> is_huge(sums.size());
+  SourceSums sums(nodes + std::size_t{1});
   Buffer<std::byte> bytes;
   for (const Parcel& parcel : parcels) {
     load(parcel, bytes);
-    for_each_weight(parcel, bytes, lanes, [&](NodeId source, double weight) {
-      CarefulSum& sum = sums[source];
-      if (weight > kHuge && !is_huge[source]) {
-        is_huge[source] = true;
-        sum = {sum.sum * kShrink, sum.error * kShrink};
-      }
-      sum.add(is_huge[source] ? weight * kShrink : weight);
-    });
+    for_each_weight(parcel, bytes, lanes, [&](NodeId source, double weight) { sums.add(source, weight); });
   }
-  // From here on, `error` holds the out-degree.
   parallel_ranges(nodes, [&](std::size_t begin, std::size_t end) {
-    const Buffer<NodeId> out_degree = graph.out_degree.load(blocks.band_starts[from] + begin, end - begin);
-    for (std::size_t node = begin; node < end; ++node)
-      sums[node] = {sums[node].value(), static_cast<double>(out_degree[node - begin])};
+    sums.close(begin, graph.out_degree.load(blocks.band_starts[from] + begin, end - begin));
   });
   for (const Parcel& parcel : parcels) {
     load(parcel, bytes);
     for_each_weight(parcel, bytes, lanes, [&](NodeId source, double& weight) {
-      if (weight > 0)
-        weight = (is_huge[source] ? weight * kShrink : weight) / sums[source].sum * sums[source].error;
+      if (weight > 0) weight = sums.even(source, weight);
     });
     blocks.file->write(parcel.at, bytes);
   }

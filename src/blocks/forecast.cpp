@@ -47,7 +47,7 @@ double peak_in_blocks(const Terms& of, const Forecast& run, bool spills, double 
     return std::max({of.reading(), sorting, solving + 52 * of.n + of.text});
   }
   const double vectors = run.vectors_on_disk ? 0 : kVectorBytesPerNode * of.n;
-  const double writing = vectors + std::min({0.55 * (room - vectors), 1e9, 52 * of.n + of.text});
+  const double writing = vectors + std::min({0.47 * (room - vectors), 1e9, 52 * of.n + of.text});
   return std::max({std::min(of.reading(), (of.is_weighted ? 0.55 : 0.7) * room), solving, writing});
 }
 
@@ -64,7 +64,7 @@ Forecast forecast(const Workload& graph, std::optional<std::uint32_t> bands, std
 
   Forecast run{};
   run.bands = bands    ? static_cast<std::uint32_t>(std::min<std::uint64_t>(*bands, shape.nodes))
-              : spills ? fewest_bands(shape, room)
+              : spills ? default_bands(shape, room)
                        : 0;
   run.card = shape.edges * (shape.is_weighted ? 25 : 9) / 2 + 42 * shape.nodes;
   run.most_passes = most_power_steps(SolveOptions(), 1);

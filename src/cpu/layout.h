@@ -40,7 +40,7 @@ struct Layout : NodeOrder {
 };
 
 Layout lay_out(EdgeList edges);
-// It needs no sort. Not for weights.
+// It needs no sort.
 Layout lay_out(const StoredGraph& stored);
 
 }  // namespace pr_gpu::cpu

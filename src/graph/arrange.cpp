@@ -2,15 +2,36 @@
 #include <numeric>
 
 #include "graph/csc.h"
+#include "graph/source_sums.h"
 #include "support/parallel.h"
 
 namespace pr_gpu {
+namespace {
+
+void even_out_in_links(InLinks& links, std::span<const NodeId> out_degree) {
+  SourceSums sums(out_degree.size());
+  for (std::size_t edge = 0; edge < links.weights.size(); ++edge)
+    sums.add(links.sources[edge], links.weights[edge]);
+  sums.close(0, out_degree);
+  parallel_ranges(links.weights.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t edge = begin; edge < end; ++edge)
+      links.weights[edge] = sums.even(links.sources[edge], links.weights[edge]);
+  });
+}
+
+}  // namespace
 
 Csc arrange_csc(InLinks links, std::span<const NodeId> out_degree, const Rows& rows) {
   const std::size_t nodes = rows.of_node.size();
   const NodeId* const row_of_node = rows.of_node.data();
-  Csc graph{Buffer<EdgeIndex>(nodes + 1), Buffer<NodeId>(links.sources.size()), {}, Buffer<LocalRange>(nodes),
-            Buffer<NodeId>(nodes),        Buffer<std::uint8_t>(nodes)};
+  const bool is_weighted = !links.weights.empty();
+  if (is_weighted) even_out_in_links(links, out_degree);
+  Csc graph{Buffer<EdgeIndex>(nodes + 1),
+            Buffer<NodeId>(links.sources.size()),
+            Buffer<double>(links.weights.size()),
+            Buffer<LocalRange>(nodes),
+            Buffer<NodeId>(nodes),
+            Buffer<std::uint8_t>(nodes)};
   graph.offsets[0] = 0;
   parallel_ranges(nodes, [&](std::size_t begin, std::size_t end) {
     for (std::size_t node = begin; node < end; ++node) {
@@ -40,7 +61,17 @@ Csc arrange_csc(InLinks links, std::span<const NodeId> out_degree, const Rows& r
       graph.local[row] = {0, local};
       graph.self_loop[row] = static_cast<std::uint8_t>(loops);
       NodeId* const to = graph.sources.data() + graph.offsets[row];
-      if (local == 0 || local == sources.size()) {
+      if (is_weighted) {
+        std::size_t next_local = 0;
+        std::size_t next_remote = local;
+        const double* weight = links.weights.data() + links.offsets[node];
+        for (const NodeId source : sources) {
+          const std::size_t place = is_local(source) ? next_local++ : next_remote++;
+          if (source == row) graph.self_loop[row] = loop_part(*weight);
+          to[place] = source;
+          graph.weights[graph.offsets[row] + place] = *weight++;
+        }
+      } else if (local == 0 || local == sources.size()) {
         std::ranges::copy(sources, to);
       } else {
         std::ranges::partition_copy(sources, to, to + local, is_local);

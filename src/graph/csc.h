@@ -59,7 +59,7 @@ struct Rows {
 // each.
 Csc build_csc(EdgeList edges, const Rows& rows);
 
-// The same from all rows of a graph without weights.
+// The same from all rows of a StoredGraph, with its weights scaled as with_even_weights() does.
 Csc arrange_csc(InLinks links, std::span<const NodeId> out_degree, const Rows& rows);
 
 // That of the reversed graph, with nodes for rows: its sources are each node's targets.

@@ -17,7 +17,9 @@ Labels StoredLabels::load(std::uint64_t first, std::uint64_t end, std::uint64_t 
   if (!std::ranges::is_sorted(labels.starts) || labels.starts.back() > text.size())
     refuse_damaged(text.file());
   const std::uint64_t base = labels.starts[0];
-  for (std::uint64_t& start : labels.starts) start -= base;
+  if (base > 0) {
+    for (std::uint64_t& start : labels.starts) start -= base;
+  }
   labels.starts.erase(std::upper_bound(labels.starts.begin() + 2, labels.starts.end(), most_bytes / 2),
                       labels.starts.end());
   labels.text = text.load(base, labels.starts.back());

@@ -88,7 +88,7 @@ Graph::Graph(const StoredGraph& graph, const DeviceOptions& options)
     : placement_(choose_device(options, graph.edges())) {
   if (placement_.device != Device::kReference && (options.blocks || !graph.shape().fits_in_memory())) {
     build_blocks(graph, options);
-  } else if (placement_.device == Device::kCpu && !graph.is_weighted) {
+  } else if (placement_.device == Device::kCpu) {
     backend_ = cpu::make_backend(graph);
   } else {
     build(graph.load_edges("the reference"), options);
