@@ -70,9 +70,9 @@ void write_parcel(HostSlices sliced, Parcel& parcel, File& file) {
   parcel.hubs = total.hubs;
   parcel.pieces = total.pieces;
   for (Slice& slice : sliced.slices) {
+    const std::ptrdiff_t offset = static_cast<const std::byte*>(slice.entries) - sliced.bytes.data();
     // NOLINTNEXTLINE(performance-no-int-to-ptr): relocate() makes it a pointer again
-    slice.entries =
-        reinterpret_cast<const void*>(static_cast<const std::byte*>(slice.entries) - sliced.bytes.data());
+    slice.entries = reinterpret_cast<const void*>(offset);
   }
   parcel.at = file.claim(parcel.bytes());
   file.write(parcel.at, std::span(sliced.bytes).first(total.bytes));

@@ -21,7 +21,7 @@ void even_out_in_links(InLinks& links, std::span<const NodeId> out_degree) {
 
 }  // namespace
 
-Csc arrange_csc(InLinks links, std::span<const NodeId> out_degree, const Rows& rows) {
+Csc arrange_csc(InLinks links, std::span<const NodeId> out_degree, const RowMap& rows) {
   const std::size_t nodes = rows.of_node.size();
   const NodeId* const row_of_node = rows.of_node.data();
   const bool is_weighted = !links.weights.empty();

@@ -139,7 +139,7 @@ class BandSorter {
 
   // Writes rows [first_row, end_row) from the edge `first` on, where their offsets count from. Returns the
   // edges left.
-  EdgeIndex write_rows(const Rows& rows, NodeId first_row, NodeId end_row, EdgeIndex first, Csc& graph) {
+  EdgeIndex write_rows(const RowMap& rows, NodeId first_row, NodeId end_row, EdgeIndex first, Csc& graph) {
     NodeId* const sources = graph.sources.data() + first;
     sort_by_source(static_cast<NodeId>(rows.of_node.size()));
     const NodeId* const row_of_node = rows.of_node.data();
@@ -227,7 +227,7 @@ Buffer<NodeId> count_out_degrees(std::span<const NodeId> sources, NodeId nodes) 
 }
 
 template <bool kWeighted>
-Csc build(EdgeList edges, const Rows& rows) {
+Csc build(EdgeList edges, const RowMap& rows) {
   const std::span<const NodeId> row_of_node = rows.of_node;
   const NodeId nodes = edges.nodes;
   const Bands bands(edges, row_of_node.data());
@@ -277,7 +277,7 @@ Csc build(EdgeList edges, const Rows& rows) {
 
 }  // namespace
 
-Csc build_csc(EdgeList edges, const Rows& rows) {
+Csc build_csc(EdgeList edges, const RowMap& rows) {
   return edges.is_weighted() ? build<true>(std::move(edges), rows) : build<false>(std::move(edges), rows);
 }
 

@@ -50,17 +50,17 @@ PR_GPU_HOST_DEVICE inline std::uint8_t loop_part(double weight) {
   return static_cast<std::uint8_t>(smaller(weight, 255.0));
 }
 
-struct Rows {
+struct RowMap {
   std::span<const NodeId> of_node;
   std::uint32_t in_tile;  // a power of two
 };
 
 // Builds it on all threads, with rows in place of nodes. At its peak it holds the edges and 4 more bytes for
 // each.
-Csc build_csc(EdgeList edges, const Rows& rows);
+Csc build_csc(EdgeList edges, const RowMap& rows);
 
 // The same from all rows of a StoredGraph, with its weights scaled as with_even_weights() does.
-Csc arrange_csc(InLinks links, std::span<const NodeId> out_degree, const Rows& rows);
+Csc arrange_csc(InLinks links, std::span<const NodeId> out_degree, const RowMap& rows);
 
 // That of the reversed graph, with nodes for rows: its sources are each node's targets.
 Csc out_links(EdgeList edges);

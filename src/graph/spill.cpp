@@ -57,10 +57,9 @@ void Spill::load_pieces(std::span<const Record> records, bool is_last,
 }
 
 void Spill::take_runs_by_value(const std::function<void(std::span<Run>)>& visit) {
-  const auto taken =
-      std::ranges::stable_partition(records_, [](const Record& record) { return !record.by_value; });
-  const std::vector<Record> records(taken.begin(), taken.end());
-  records_.erase(taken.begin(), taken.end());
+  std::vector<Record> records;
+  std::ranges::copy_if(records_, std::back_inserter(records), &Record::by_value);
+  std::erase_if(records_, [](const Record& record) { return record.by_value; });
   load_pieces(records, true, [&](RunPiece& piece, std::uint32_t) { visit(piece.runs); });
 }
 

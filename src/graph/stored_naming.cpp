@@ -95,7 +95,7 @@ StoredLabels with_names(const StoredLabels& ids, const RowMerger& names) {
     RowMerger by_hash;
     write_named(ids, given, renamed, labels, by_hash);
     if (!add_suspects(by_hash, renamed.nodes)) return labels;
-    const std::uint64_t mean_name = given.text.size() / ids.size();
+    const std::uint64_t mean_name = given.text.size() / (ids.size() + 1);
     require_memory("telling nodes of one name apart",
                    renamed.nodes.size() * (kBytesPerNamesake + 4 * mean_name));
     Labels their_ids;

@@ -101,9 +101,11 @@ void Graph::build(EdgeList edges, const DeviceOptions& options) {
     return;
   }
   if (edges.is_weighted()) edges = with_even_weights(std::move(edges));
-  backend_ = placement_.device == Device::kCpu ? cpu::make_backend(std::move(edges))
-                                               : gpu::make_backend(edges, {options.gpu, placement_.card});
-  // NOLINTNEXTLINE(bugprone-use-after-move): only a GPU has no room, and it leaves the edges
+  if (placement_.device == Device::kCpu) {
+    backend_ = cpu::make_backend(std::move(edges));
+    return;
+  }
+  backend_ = gpu::make_backend(edges, {options.gpu, placement_.card});
   if (!backend_) build_blocks(build_stored(std::move(edges)), options);
 }
 
