@@ -158,7 +158,7 @@ void Accumulator<Value>::queue(std::uint32_t begin, std::uint32_t end, Halt halt
 }
 
 void accumulate_parcel(const Parcel& parcel, const std::byte* place, bool is_weighted, const double* shares,
-                       double* sums, double* pieces, const Stream& stream) {
+                       double* sums, double* pieces, unsigned sms, const Stream& stream) {
   const Job<double> job{reinterpret_cast<const Slice*>(place + parcel.entry_bytes),
                         parcel.slices,
                         shares,
@@ -167,8 +167,7 @@ void accumulate_parcel(const Parcel& parcel, const std::byte* place, bool is_wei
                         0,
                         pieces,
                         {}};
-  const unsigned blocks =
-      std::min<unsigned>(ceil_div(job.count, kRemoteWarps), card_attribute(cudaDevAttrMultiProcessorCount));
+  const unsigned blocks = std::min<unsigned>(ceil_div(job.count, kRemoteWarps), sms);
   const auto kernel =
       is_weighted ? accumulate<double, From::kBand, true> : accumulate<double, From::kBand, false>;
   kernel<<<blocks, Tuning::kRemoteThreads, 0, stream>>>(job);

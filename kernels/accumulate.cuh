@@ -68,6 +68,6 @@ class Accumulator {
 
 // Queues the same for a parcel of a block, which lies relocated at `place`, and adds to `sums`.
 void accumulate_parcel(const Parcel& parcel, const std::byte* place, bool is_weighted, const double* shares,
-                       double* sums, double* pieces, const Stream& stream);
+                       double* sums, double* pieces, unsigned sms, const Stream& stream);
 
 }  // namespace pr_gpu::gpu

@@ -10,8 +10,6 @@
 namespace pr_gpu::gpu {
 namespace {
 
-void use(const Card& card) { check(cudaSetDevice(card.index), "selecting the card"); }
-
 // What the backends of one graph share.
 struct Resident {
   Card card;
@@ -39,7 +37,7 @@ class GpuBackend final : public Backend {
   }
 
   std::unique_ptr<Backend> make_batch() override {
-    use(graph_->card);
+    use_card(graph_->card.index);
     try {
       return std::make_unique<GpuBackend>(graph_, kBatchWidth);
     } catch (const OutOfDeviceMemory&) {
@@ -48,12 +46,12 @@ class GpuBackend final : public Backend {
   }
 
   Totals reset(const Surfer& surfer) override {
-    use(graph_->card);
+    use_card(graph_->card.index);
     return stepper_.start(surfer, graph_->ferry);
   }
 
   std::vector<Totals> advance(const StepRequest& request) override {
-    use(graph_->card);
+    use_card(graph_->card.index);
     const std::size_t batch = std::min<std::uint64_t>(request.most_steps, Tuning::kStepsPerBatch);
     for (std::size_t step = 0; step < batch; ++step) stepper_.queue(request, step);
     return state_.totals.collect(batch, request.halt_at_delta, stream_);
@@ -65,14 +63,14 @@ class GpuBackend final : public Backend {
   }
 
   Buffer<double> ranks(std::size_t vector) const override {
-    use(graph_->card);
+    use_card(graph_->card.index);
     const DeviceArray<double> by_node =
         layout_.by_node(state_.rank.data() + vector * state_.planes.stride, stream_);
     return graph_->ferry.download(by_node.data(), by_node.size(), stream_);
   }
 
   Ranking leaders(std::size_t vector, std::size_t top) override {
-    use(graph_->card);
+    use_card(graph_->card.index);
     const std::size_t first = vector * state_.planes.stride;
     return stepper_.accumulator().lend([&](double* room) {
       return order_ranks(state_.rank.data() + first, state_.share.data() + first, room, layout_, top,
@@ -95,7 +93,7 @@ class GpuBackend final : public Backend {
 }  // namespace
 
 std::unique_ptr<Backend> make_backend(const EdgeList& edges, const Card& card, EdgeIndex piece) {
-  use(card);
+  use_card(card.index);
   try {
     return std::make_unique<GpuBackend>(std::make_shared<Resident>(edges, card, piece), 1);
   } catch (const OutOfDeviceMemory&) {

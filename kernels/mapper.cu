@@ -55,7 +55,7 @@ class GpuMapper final : public Mapper {
   std::uint64_t most_band_nodes() const override { return free_ / 2 / (2 * sizeof(double)); }
 
   std::uint64_t open(const Blocks& blocks) override {
-    use_card();
+    use_card(card_);
     blocks_ = &blocks;
     std::size_t rows = 0;
     std::size_t pieces = 0;
@@ -74,7 +74,7 @@ class GpuMapper final : public Mapper {
   }
 
   void begin(NodeId rows) override {
-    use_card();
+    use_card(card_);
     stream_.zero(sums_.data(), rows_ = rows);
   }
 
@@ -85,7 +85,7 @@ class GpuMapper final : public Mapper {
       std::byte* place = home.card;
       if (place == nullptr) send(parcel, home.host, place = slots_.data() + turn_ % kSlots * slot_bytes_);
       accumulate_parcel(parcel, place, blocks_->is_weighted, shares_.data(), sums_.data(), pieces_.data(),
-                        stream_);
+                        sms_, stream_);
       if (home.card == nullptr) summed_[turn_++ % kSlots].record(stream_);
     }
   }
@@ -98,8 +98,6 @@ class GpuMapper final : public Mapper {
     std::byte* card = nullptr;
     std::byte* host = nullptr;
   };
-
-  void use_card() const { check(cudaSetDevice(card_), "selecting the card"); }
 
   // Those that stay are spread among the others, whose copies then overlap with their sums.
   std::uint64_t find_homes() {
@@ -164,6 +162,7 @@ class GpuMapper final : public Mapper {
   }
 
   int card_;
+  unsigned sms_ = card_attribute(cudaDevAttrMultiProcessorCount);
   std::size_t free_ = 0;
   std::size_t total_ = 0;
   Stream stream_;
@@ -187,7 +186,7 @@ class GpuMapper final : public Mapper {
 }  // namespace
 
 std::unique_ptr<Mapper> make_mapper(const Card& card) {
-  check(cudaSetDevice(card.index), "selecting the card");
+  use_card(card.index);
   return std::make_unique<GpuMapper>(card);
 }
 

@@ -32,6 +32,8 @@ inline std::string version_text(int version) {
   return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
 }
 
+inline void use_card(int index) { check(cudaSetDevice(index), "selecting the card"); }
+
 inline std::uint32_t card_attribute(cudaDeviceAttr which) {
   int card = 0;
   int value = 0;

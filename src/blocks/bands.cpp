@@ -69,4 +69,23 @@ std::vector<NodeId> cut_bands(const StoredGraph& graph, std::uint32_t bands) {
   return starts;
 }
 
+std::vector<Buffer<Stretch>> split_rows(const InLinks& links, const std::vector<NodeId>& starts) {
+  std::vector<Buffer<Stretch>> stretches(starts.size() - 1);
+  const NodeId* const sources = links.sources.data();
+  std::size_t band = 0;
+  for (NodeId row = 0; row + 1 < links.offsets.size(); ++row) {
+    const NodeId* const last = sources + links.offsets[row + 1];
+    for (const NodeId* begin = sources + links.offsets[row]; begin < last;) {
+      if (*begin < starts[band] || *begin >= starts[band + 1])
+        band = std::ranges::upper_bound(starts, *begin) - starts.begin() - 1;
+      const NodeId* const end =
+          last[-1] < starts[band + 1] ? last : std::lower_bound(begin, last, starts[band + 1]);
+      stretches[band].push_back(
+          {row, static_cast<std::uint32_t>(begin - sources), static_cast<std::uint32_t>(end - begin)});
+      begin = end;
+    }
+  }
+  return stretches;
+}
+
 }  // namespace pr_gpu::blocks

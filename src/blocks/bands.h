@@ -43,4 +43,14 @@ std::uint64_t block_bytes(const GraphShape& shape, std::uint64_t bands);
 // in and out, and its update.
 std::vector<NodeId> cut_bands(const StoredGraph& graph, std::uint32_t bands);
 
+// The in-links of one row from one band.
+struct Stretch {
+  NodeId row;  // within the stripe
+  std::uint32_t begin;
+  std::uint32_t length;
+};
+
+// By band.
+std::vector<Buffer<Stretch>> split_rows(const InLinks& links, const std::vector<NodeId>& starts);
+
 }  // namespace pr_gpu::blocks

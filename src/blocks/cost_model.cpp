@@ -6,6 +6,8 @@
 #include <functional>
 #include <queue>
 
+#include "blocks/bands.h"
+
 namespace pr_gpu::blocks {
 namespace {
 
@@ -36,19 +38,17 @@ Census take_census(const StoredGraph& graph, std::uint32_t bands) {
   std::vector<bool> is_source;
   for (std::size_t to = 0; to < bands; ++to) {
     is_source.assign(graph.nodes, false);
-    // A row may go on in the next stripe.
-    std::pair<NodeId, std::size_t> last(graph.nodes, 0);
+    // By band, since a row may go on in the next stripe.
+    std::vector<NodeId> last_rows(bands, graph.nodes);
     for (const Stripe& stripe : graph.stripes(starts[to], starts[to + 1], 1 << 19)) {
       const InLinks links = graph.in_links(stripe);
-      for (NodeId row = 0; row + 1 < links.offsets.size(); ++row) {
-        for (EdgeIndex edge = links.offsets[row]; edge < links.offsets[row + 1];) {
-          const std::size_t from = std::ranges::upper_bound(starts, links.sources[edge]) - starts.begin() - 1;
-          const EdgeIndex first = edge;
-          for (; edge < links.offsets[row + 1] && links.sources[edge] < starts[from + 1]; ++edge)
-            is_source[links.sources[edge]] = true;
-          census.block_work[to * bands + from] += static_cast<double>(edge - first);
-          const std::pair record(stripe.first_row + row, from);
-          census.combined_records += std::exchange(last, record) != record ? 1 : 0;
+      for (const NodeId source : links.sources) is_source[source] = true;
+      const std::vector<Buffer<Stretch>> stretches = split_rows(links, starts);
+      for (std::size_t from = 0; from < bands; ++from) {
+        for (const Stretch& stretch : stretches[from]) {
+          const NodeId row = stripe.first_row + stretch.row;
+          census.block_work[to * bands + from] += stretch.length;
+          census.combined_records += std::exchange(last_rows[from], row) != row ? 1 : 0;
         }
       }
     }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <tuple>
 
 #include "blocks/bands.h"
 #include "graph/source_sums.h"
@@ -12,33 +11,6 @@ namespace {
 
 // At most, for each edge or row of a stripe that is being sliced.
 constexpr std::uint64_t kCuttingBytes = 48;
-
-// The in-links of one row from one band.
-struct Stretch {
-  NodeId row;  // within the stripe
-  std::uint32_t begin;
-  std::uint32_t length;
-};
-
-// By band.
-std::vector<Buffer<Stretch>> split_rows(const InLinks& links, const std::vector<NodeId>& starts) {
-  std::vector<Buffer<Stretch>> stretches(starts.size() - 1);
-  const NodeId* const sources = links.sources.data();
-  std::size_t band = 0;
-  for (NodeId row = 0; row + 1 < links.offsets.size(); ++row) {
-    const NodeId* const last = sources + links.offsets[row + 1];
-    for (const NodeId* begin = sources + links.offsets[row]; begin < last;) {
-      if (*begin < starts[band] || *begin >= starts[band + 1])
-        band = std::ranges::upper_bound(starts, *begin) - starts.begin() - 1;
-      const NodeId* const end =
-          last[-1] < starts[band + 1] ? last : std::lower_bound(begin, last, starts[band + 1]);
-      stretches[band].push_back(
-          {row, static_cast<std::uint32_t>(begin - sources), static_cast<std::uint32_t>(end - begin)});
-      begin = end;
-    }
-  }
-  return stretches;
-}
 
 HostSlices slice_stretches(const InLinks& links, std::span<const Stretch> stretches, NodeId first_row,
                            NodeId first_source, NodeId sources_in_band, const Mapper& mapper) {
@@ -80,31 +52,39 @@ void write_parcel(HostSlices sliced, Parcel& parcel, File& file) {
   file.write(parcel.at + parcel.hubs_offset(), std::as_bytes(std::span(sliced.hubs)));
 }
 
+// Writes a parcel for each band that the stripe has edges from.
+std::vector<Parcel> cut_stripe(const StoredGraph& graph, const Stripe& stripe, std::size_t to,
+                               const Mapper& mapper, const Blocks& blocks) {
+  const std::vector<NodeId>& starts = blocks.band_starts;
+  const InLinks links = graph.in_links(stripe);
+  const std::vector<Buffer<Stretch>> stretches = split_rows(links, starts);
+  std::vector<Parcel> parcels;
+  for (std::size_t from = 0; from < stretches.size(); ++from) {
+    if (stretches[from].empty()) continue;
+    Parcel& parcel = parcels.emplace_back();
+    parcel.to = static_cast<std::uint16_t>(to);
+    parcel.from = static_cast<std::uint16_t>(from);
+    parcel.is_part_of_row = stripe.is_part_of_row;
+    write_parcel(slice_stretches(links, stretches[from], stripe.first_row - starts[to], starts[from],
+                                 blocks.band_size(from), mapper),
+                 parcel, *blocks.file);
+  }
+  return parcels;
+}
+
 void cut_band(const StoredGraph& graph, std::size_t to, EdgeIndex stripe_size, const Mapper& mapper,
               Blocks& blocks) {
   const std::vector<NodeId>& starts = blocks.band_starts;
   const std::vector<Stripe> stripes = graph.stripes(starts[to], starts[to + 1], stripe_size);
   std::vector<std::vector<Parcel>> parcels(stripes.size());
   std::atomic<std::size_t> next = 0;
-  const std::uint64_t workers = memory_left() / (kCuttingBytes * stripe_size);
-  parallel_for(std::clamp<std::uint64_t>(workers, 1, std::min<std::size_t>(thread_count(), stripes.size())),
-               [&](std::size_t) {
-                 for (std::size_t index = 0; (index = next++) < stripes.size();) {
-                   const Stripe& stripe = stripes[index];
-                   const InLinks links = graph.in_links(stripe);
-                   const std::vector<Buffer<Stretch>> stretches = split_rows(links, starts);
-                   for (std::size_t from = 0; from < stretches.size(); ++from) {
-                     if (stretches[from].empty()) continue;
-                     Parcel& parcel = parcels[index].emplace_back();
-                     parcel.to = static_cast<std::uint16_t>(to);
-                     parcel.from = static_cast<std::uint16_t>(from);
-                     parcel.is_part_of_row = stripe.is_part_of_row;
-                     write_parcel(slice_stretches(links, stretches[from], stripe.first_row - starts[to],
-                                                  starts[from], blocks.band_size(from), mapper),
-                                  parcel, *blocks.file);
-                   }
-                 }
-               });
+  const std::uint64_t workers =
+      std::clamp<std::uint64_t>(memory_left() / (kCuttingBytes * stripe_size), 1,
+                                std::min<std::size_t>(thread_count(), stripes.size()));
+  parallel_for(workers, [&](std::size_t) {
+    for (std::size_t index = 0; (index = next++) < stripes.size();)
+      parcels[index] = cut_stripe(graph, stripes[index], to, mapper, blocks);
+  });
 
   const auto first = static_cast<std::ptrdiff_t>(blocks.parcels.size());
   std::uint64_t parts = 0;

@@ -1,4 +1,4 @@
-// The rates and the bytes for each edge and node are fitted to runs on two cores; docs/large-graphs.md
+// The rates and the bytes for each edge and node are fitted to runs on two cores; docs/benchmarks.md
 // compares.
 #include "blocks/forecast.h"
 

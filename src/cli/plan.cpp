@@ -77,8 +77,7 @@ blocks::Workload workload_of(const Arguments& arguments, const ReadOptions& opti
 
 // Whether they would go through a dictionary. Whole numbers come first, so the last label tells.
 bool has_text_labels(const StoredGraph& graph) {
-  return numbering_key(graph.labels[graph.nodes - 1]) >
-         std::min<std::uint64_t>(16 * graph.edges() + (1 << 14), UINT32_MAX);
+  return !are_dense_values(numbering_key(graph.labels[graph.nodes - 1]), graph.edges());
 }
 
 std::string bytes_of(double bytes) {

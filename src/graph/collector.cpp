@@ -155,9 +155,9 @@ void EdgeCollector::finish_on_disk(bool by_value, std::uint32_t largest) {
 Collected EdgeCollector::finish(EdgeIndex more) && {
   std::uint32_t largest = 0;
   stores_.for_each([&](Store& store) { largest = std::max(largest, store.largest_value); });
-  // Both ways give the same numbers. This one is faster, and here takes at most 3 bytes an edge.
+  // Both ways give the same numbers. This one is faster.
   const bool by_value =
-      !has_labels_ && largest <= 16 * all_edges_ + (1 << 14) && ValueSet::bytes_for(largest) <= room_ / 2;
+      !has_labels_ && are_dense_values(largest, all_edges_) && ValueSet::bytes_for(largest) <= room_ / 2;
 
   Collected collected{{}, take_held(), nullptr};
   std::vector<Run>& runs = collected.held.runs;

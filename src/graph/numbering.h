@@ -27,6 +27,11 @@ std::optional<NodeId> find_node(const LabelTable& labels, std::string_view label
 // Throws past kMaxNodes.
 void check_node_count(std::uint64_t nodes);
 
+// Whether number_by_value() is worth its memory, which is then at most 3 bytes an edge.
+inline bool are_dense_values(std::uint64_t largest, EdgeIndex edges) {
+  return largest <= UINT32_MAX && largest <= 16 * edges + (1 << 14);
+}
+
 // Turns the edges' ends from label values, none above `largest`, into node numbers, and returns the labels.
 // It takes 12 bytes for every 64 values up to `largest`.
 Labels number_by_value(EdgeList& edges, std::uint32_t largest);

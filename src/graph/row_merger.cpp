@@ -19,9 +19,8 @@ struct RunCursor {
 
 }  // namespace
 
-std::uint64_t RowMerger::add_run(std::size_t rows, const std::function<Row(std::size_t)>& row_at) {
+void RowMerger::add_run(std::size_t rows, const std::function<Row(std::size_t)>& row_at) {
   constexpr std::size_t kRowsPerTask = 1 << 12;
-  const std::uint64_t first = starts_.back();
   Appender<KeyedNode> items(items_);
   LabelAppender labels(labels_);
   // The labels lie in no order, so all threads fetch them.
@@ -42,8 +41,7 @@ std::uint64_t RowMerger::add_run(std::size_t rows, const std::function<Row(std::
       });
   items.flush();
   labels.flush();
-  starts_.push_back(first + rows);
-  return first;
+  starts_.push_back(starts_.back() + rows);
 }
 
 bool RowMerger::contains(std::uint64_t key, std::string_view label) const {

@@ -17,8 +17,8 @@ class RowMerger {
     std::string_view label;
   };
 
-  // row_at is called from many threads. Returns the number of rows in earlier runs.
-  std::uint64_t add_run(std::size_t rows, const std::function<Row(std::size_t)>& row_at);
+  // row_at is called from many threads.
+  void add_run(std::size_t rows, const std::function<Row(std::size_t)>& row_at);
 
   std::uint64_t rows() const { return items_.size(); }
   bool contains(std::uint64_t key, std::string_view label) const;

@@ -12,6 +12,10 @@ StoredLabels StoredLabels::scratch() {
   return labels;
 }
 
+std::uint64_t StoredLabels::piece_bytes() {
+  return std::clamp<std::uint64_t>(memory_left() / 8, 1 << 16, 1 << 28);
+}
+
 Labels StoredLabels::load(std::uint64_t first, std::uint64_t end, std::uint64_t most_bytes) const {
   Labels labels{{}, starts.load(first, std::min(end - first, most_bytes / 16 + 1) + 1)};
   if (!std::ranges::is_sorted(labels.starts) || labels.starts.back() > text.size())
@@ -43,7 +47,7 @@ std::string LabelTable::operator[](std::size_t node) const {
 
 void LabelTable::for_each_piece(const PieceVisitor& visit) const {
   if (held_ != nullptr) return visit(0, *held_);
-  const std::uint64_t bytes = std::clamp<std::uint64_t>(memory_left() / 8, 1 << 16, 1 << 28);
+  const std::uint64_t bytes = StoredLabels::piece_bytes();
   for (std::uint64_t first = 0; first < size();) {
     const Labels piece = stored_->load(first, size(), bytes);
     visit(static_cast<NodeId>(first), piece);

@@ -11,6 +11,8 @@ namespace pr_gpu {
 class StoredLabels {
  public:
   static StoredLabels scratch();
+  // What to load at a time in a pass over all of them.
+  static std::uint64_t piece_bytes();
 
   std::uint64_t size() const { return starts.size() - 1; }
   std::string operator[](std::uint64_t index) const { return std::string(load(index, index + 1)[0]); }

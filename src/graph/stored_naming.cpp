@@ -34,7 +34,7 @@ struct Renamed {
 // Writes the labels, and sorts the nodes by their hashes.
 void write_named(const StoredLabels& ids, const StoredLabels& given, const Renamed& renamed,
                  StoredLabels& labels, RowMerger& by_hash) {
-  const std::uint64_t bytes = std::clamp<std::uint64_t>(memory_left() / 8, 1 << 16, 1 << 28);
+  const std::uint64_t bytes = StoredLabels::piece_bytes();
   LabelAppender appender(labels);
   std::size_t next = 0;
   for (std::uint64_t first = 0; first < ids.size();) {
