@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(pr_gpu VERSION 0.3.0 LANGUAGES CXX)
+project(pr_gpu VERSION 0.4.0 LANGUAGES CXX)
 
 option(PR_GPU_CUDA "Build the GPU backend if the CUDA toolkit is found" ON)
 option(PR_GPU_PARQUET "Build the Parquet module if Arrow is found" ON)
+option(PR_GPU_MPI "Build the MPI module if MPI is found" ON)
 option(PR_GPU_RELEASE "Carry code for all common cards, not just the one present" OFF)
 option(PR_GPU_TESTS "Build the tests" OFF)
 option(PR_GPU_FUZZ "Build the readers' fuzzer, which needs Clang" OFF)
@@ -31,6 +32,17 @@ add_library(pagerank STATIC
   src/blocks/cost_model.cpp
   src/blocks/cutting.cpp
   src/blocks/forecast.cpp
+  src/checkpoint/checkpoint.cpp
+  src/checkpoint/durable.cpp
+  src/checkpoint/state_file.cpp
+  src/cluster/backend.cpp
+  src/cluster/crew.cpp
+  src/cluster/dealing.cpp
+  src/cluster/division.cpp
+  src/cluster/launch.cpp
+  src/cluster/part.cpp
+  src/cluster/round.cpp
+  src/cluster/team.cpp
   src/cpu/backend.cpp
   src/cpu/corrector.cpp
   src/cpu/layout.cpp
@@ -112,6 +124,7 @@ add_library(pagerank STATIC
   src/solve/driver.cpp
   src/solve/graph.cpp
   src/solve/order_proof.cpp
+  src/solve/placing.cpp
   src/solve/ranking.cpp
   src/solve/surfer.cpp
   src/solve/validate.cpp
@@ -119,10 +132,12 @@ add_library(pagerank STATIC
   src/support/file.cpp
   src/support/limits.cpp
   src/support/memory.cpp
+  src/support/module.cpp
   src/support/parallel.cpp
   src/support/text.cpp)
 target_include_directories(pagerank PUBLIC include src kernels)
 target_link_libraries(pagerank PUBLIC header_libraries Threads::Threads PRIVATE linked_libraries OpenMP::OpenMP_CXX atomic)
+include(cmake/Mpi.cmake)
 include(cmake/Parquet.cmake)
 
 # The files that kernels/tuning.cuh shapes; a sweep compiles them again.
@@ -148,6 +163,8 @@ add_executable(pr_gpu
   src/cli/rank.cpp
   src/cli/rank_options.cpp
   src/cli/read_options.cpp
+  src/cli/rounds.cpp
+  src/cli/settings.cpp
   src/cli/summary.cpp
   src/cli/surfer_input.cpp)
 target_compile_definitions(pr_gpu PRIVATE PR_GPU_VERSION="${PROJECT_VERSION}")

@@ -44,3 +44,14 @@ if(archive_LIBRARY MATCHES "\\.a$")
   use_library(nettle nettle-dev)
   use_library(zstd libzstd-dev)
 endif()
+
+# A heavy library is linked by a module beside the programs, which load it on need. Further arguments are linked.
+function(add_module name source)
+  add_library(${name} MODULE ${source})
+  target_include_directories(${name} PRIVATE include src)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH_USE_LINK_PATH ON)
+  add_dependencies(pagerank ${name})
+  install(TARGETS ${name} LIBRARY DESTINATION bin)
+endfunction()

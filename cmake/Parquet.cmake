@@ -1,6 +1,5 @@
 # Builds the Parquet module beside the programs, if there is an Arrow: an installed one, or else the one in the
 # pyarrow package that python3 finds.
-set(have_parquet 0)
 if(PR_GPU_PARQUET)
   find_package(Parquet CONFIG QUIET)
   if(Parquet_FOUND)
@@ -19,18 +18,10 @@ if(PR_GPU_PARQUET)
 endif()
 
 if(arrow_libraries AND Parquet_VERSION VERSION_GREATER_EQUAL 21)
-  set(have_parquet 1)
-  add_library(pr_gpu_parquet MODULE src/io/parquet/module.cpp)
-  target_include_directories(pr_gpu_parquet PRIVATE include src)
+  add_module(pr_gpu_parquet src/io/parquet/module.cpp ${arrow_libraries})
   if(pyarrow)
     target_include_directories(pr_gpu_parquet SYSTEM PRIVATE ${pyarrow}/include)
   endif()
-  target_link_libraries(pr_gpu_parquet PRIVATE ${arrow_libraries})
-  set_target_properties(pr_gpu_parquet PROPERTIES
-    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH_USE_LINK_PATH ON)
-  add_dependencies(pagerank pr_gpu_parquet)
-  install(TARGETS pr_gpu_parquet LIBRARY DESTINATION bin)
 else()
   message(STATUS "Building without Arrow 21 or newer: pr_gpu will not read or write Parquet")
 endif()
-set_source_files_properties(src/io/parquet/library.cpp PROPERTIES COMPILE_DEFINITIONS PR_GPU_PARQUET=${have_parquet})

@@ -7,7 +7,10 @@ constexpr const char* kReason = "this build has no CUDA support";
 
 Card open_card(int /*index*/) { throw Unfit(kReason); }
 
-std::unique_ptr<Backend> make_backend(const EdgeList& /*edges*/, const Card& /*card*/, EdgeIndex /*piece*/) {
+int card_count() { return 0; }
+
+std::unique_ptr<Backend> make_backend(const EdgeList& /*edges*/, const Card& /*card*/, EdgeIndex /*piece*/,
+                                      const PartFacts& /*part*/) {
   throw Unfit(kReason);
 }
 

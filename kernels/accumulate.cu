@@ -107,8 +107,7 @@ __global__ __launch_bounds__(Tuning::kThreads) void pack_rows(const Value* value
 }  // namespace
 
 template <class Value>
-Accumulator<Value>::Accumulator(const Layout& layout, Planes planes, const Value* values,
-                                const Stream& stream)
+Accumulator<Value>::Accumulator(const Layout& layout, Planes planes, Value* values, const Stream& stream)
     : layout_(layout),
       planes_(planes),
       values_(values),
@@ -155,6 +154,23 @@ void Accumulator<Value>::queue(std::uint32_t begin, std::uint32_t end, Halt halt
         remote.hubs.data() + from.hubs, hubs, job, false);
   }
   check_launch("starting a pass");
+}
+
+template <class Value>
+void Accumulator<Value>::trade(const Courier& courier) const {
+  const Border& border = layout_.border;
+  const TileGrid& grid = layout_.ordering.grid;
+  queue(grid.tiles(), grid.extended_to(border.end()).tiles());
+  const Value* const sums = partial_.data() + border.first;
+  Value* const values = values_ + border.first;
+  if (courier.takes_device_memory) {
+    stream_.wait();
+    return courier.trade(sums, values);
+  }
+  if (!staging_) staging_ = allocate_pinned<Value>(std::size_t{border.sent} + border.received + 1);
+  stream_.download(staging_.get(), sums, border.sent);
+  courier.trade(staging_.get(), staging_.get() + border.sent);
+  stream_.upload(values, staging_.get() + border.sent, border.received);
 }
 
 void accumulate_parcel(const Parcel& parcel, const std::byte* place, bool is_weighted, const double* shares,

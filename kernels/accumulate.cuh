@@ -33,8 +33,8 @@ struct Halt {
 template <class Value>
 class Accumulator {
  public:
-  // `values` must have a zero after its rows.
-  Accumulator(const Layout& layout, Planes planes, const Value* values, const Stream& stream);
+  // `values` must have a zero after the border's rows.
+  Accumulator(const Layout& layout, Planes planes, Value* values, const Stream& stream);
 
   // A batch is gathered from a copy in which a row's values lie together. This renews it for tiles [begin,
   // end).
@@ -42,6 +42,9 @@ class Accumulator {
 
   // Queues the rows of tiles [begin, end).
   void queue(std::uint32_t begin, std::uint32_t end, Halt halt = {}) const;
+
+  // Waits for it.
+  void trade(const Courier& courier) const;
 
   // Lends `borrow` the memory of the sums, between passes.
   template <class Borrow>
@@ -57,11 +60,12 @@ class Accumulator {
  private:
   const Layout& layout_;
   Planes planes_;
-  const Value* values_;
+  Value* values_;
   const Stream& stream_;
   DeviceArray<Pack<Value>> packs_;
   DeviceArray<Value> partial_;  // rows without remote edges stay 0
   DeviceArray<Value> pieces_;
+  mutable PinnedArray<Value> staging_;  // for an MPI that takes only the host's memory
   NodeId hot_rows_;
   unsigned blocks_;
 };

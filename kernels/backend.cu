@@ -17,10 +17,10 @@ struct Resident {
   Ferry ferry;
   Layout layout;
 
-  Resident(const EdgeList& edges, Card which, EdgeIndex piece)
+  Resident(const EdgeList& edges, const PartFacts& part, Card which, EdgeIndex piece)
       : card(std::move(which)),
         ferry(sizeof(Edge) * std::max<EdgeIndex>(edges.size(), edges.nodes)),
-        layout(lay_out(build_csc(edges, tile_policy(), piece, ferry, stream), piece, stream)) {}
+        layout(lay_out(build_csc(edges, part, tile_policy(), piece, ferry, stream), piece, stream)) {}
 };
 
 class GpuBackend final : public Backend {
@@ -29,7 +29,7 @@ class GpuBackend final : public Backend {
       : graph_(std::move(graph)),
         layout_(graph_->layout),
         stream_(graph_->stream),
-        state_(layout_.ordering.grid, width, stream_),
+        state_(layout_, width, stream_),
         stepper_(layout_, state_, stream_) {
     size_ = layout_.size;
     // A graph whose ranks could not be ordered goes to blocks now, not after its solve.
@@ -48,6 +48,11 @@ class GpuBackend final : public Backend {
   Totals reset(const Surfer& surfer) override {
     use_card(graph_->card.index);
     return stepper_.start(surfer, graph_->ferry);
+  }
+
+  void trade(const Courier& courier) override {
+    use_card(graph_->card.index);
+    stepper_.accumulator().trade(courier);
   }
 
   std::vector<Totals> advance(const StepRequest& request) override {
@@ -92,10 +97,11 @@ class GpuBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_backend(const EdgeList& edges, const Card& card, EdgeIndex piece) {
+std::unique_ptr<Backend> make_backend(const EdgeList& edges, const Card& card, EdgeIndex piece,
+                                      const PartFacts& part) {
   use_card(card.index);
   try {
-    return std::make_unique<GpuBackend>(std::make_shared<Resident>(edges, card, piece), 1);
+    return std::make_unique<GpuBackend>(std::make_shared<Resident>(edges, part, card, piece), 1);
   } catch (const OutOfDeviceMemory&) {
     return nullptr;
   }

@@ -53,15 +53,16 @@ __device__ void put_weight(const WeightedEdge& edge, double* weights, EdgeIndex 
 }
 
 template <class Item>
-void group_by_target(const EdgeList& edges, const TilePolicy& policy, EdgeIndex piece, DeviceCsc& graph,
-                     Ferry& ferry, const Stream& stream) {
+void group_by_target(const EdgeList& edges, const PartFacts& part, const TilePolicy& policy, EdgeIndex piece,
+                     DeviceCsc& graph, Ferry& ferry, const Stream& stream) {
   const NodeId nodes = edges.nodes;
   EdgeFeed<Item> feed(edges, bytes_to_keep(edges, piece), ferry, stream);
   const LinkCounts counts = count_links(feed, nodes, stream);
+  ferry.upload(counts.out.data(), std::span(part.out_degree), stream);
   graph.offsets = DeviceArray<EdgeIndex>(std::size_t{nodes} + 1);
   graph.sources = DeviceArray<NodeId>(edges.size());
   if (edges.is_weighted()) graph.weights = DeviceArray<double>(edges.size());
-  graph.order = order_nodes(counts, has_locality(edges), policy, stream);
+  graph.order = order_nodes(counts, graph.border.own, has_locality(edges), policy, stream);
 
   EdgeIndex* const offsets = graph.offsets.data();
   NodeId* const sources = graph.sources.data();
@@ -178,13 +179,13 @@ class RowMerger {
 
 }  // namespace
 
-DeviceCsc build_csc(const EdgeList& edges, const TilePolicy& policy, EdgeIndex piece, Ferry& ferry,
-                    const Stream& stream) {
+DeviceCsc build_csc(const EdgeList& edges, const PartFacts& part, const TilePolicy& policy, EdgeIndex piece,
+                    Ferry& ferry, const Stream& stream) {
   const NodeId nodes = edges.nodes;
   piece = std::clamp<EdgeIndex>(edges.size(), 1, piece);
-  DeviceCsc graph{.size = {nodes, 0, 0}};
-  (edges.is_weighted() ? group_by_target<WeightedEdge> : group_by_target<Edge>)(edges, policy, piece, graph,
-                                                                                ferry, stream);
+  DeviceCsc graph{.size = {nodes, 0, 0}, .border = part.border.value_or(Border::none(nodes))};
+  (edges.is_weighted() ? group_by_target<WeightedEdge> : group_by_target<Edge>)(edges, part, policy, piece,
+                                                                                graph, ferry, stream);
 
   graph.out_degree = DeviceArray<NodeId>(nodes);
   EdgeIndex* const offsets = graph.offsets.data();
@@ -208,7 +209,14 @@ DeviceCsc build_csc(const EdgeList& edges, const TilePolicy& policy, EdgeIndex p
     begin = end;
   }
   stream.upload(offsets + nodes, &graph.size.edges, 1);
-  graph.size.dead_ends = static_cast<NodeId>(thrust::count(on(stream), out_degree, out_degree + nodes, 0U));
+  const NodeId own = graph.border.own;
+  if (part.border) {
+    const DeviceArray<NodeId> by_node(own);
+    ferry.upload(by_node.data(), std::span(part.out_degree), stream);
+    thrust::scatter(on(stream), by_node.data(), by_node.data() + own, graph.order.row_of_node.data(),
+                    out_degree);
+  }
+  graph.size.dead_ends = static_cast<NodeId>(thrust::count(on(stream), out_degree, out_degree + own, 0U));
   return graph;
 }
 

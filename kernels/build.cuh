@@ -1,14 +1,15 @@
 #pragma once
 
 #include "ferry.cuh"
+#include "gpu.h"
 #include "node_order.cuh"
-#include "pr_gpu/graph.h"
 
 namespace pr_gpu::gpu {
 
 // The canonical graph of graph/csc.h, in device memory. A row's sources are in ascending order.
 struct DeviceCsc {
-  GraphSize size;
+  GraphSize size;  // with the nodes of the border, but none of them is a dead end
+  Border border;
   NodeOrder order{};
   DeviceArray<EdgeIndex> offsets{};
   DeviceArray<NodeId> sources{};  // the room of merged repeats is left unused at its end
@@ -19,7 +20,7 @@ struct DeviceCsc {
 // With the nodes renumbered. Deterministic. Beside its result it needs 16 bytes for each of `piece` edges,
 // twice that with weights, and 32 for each node. Where there is room it takes more, to upload the edges only
 // once.
-DeviceCsc build_csc(const EdgeList& edges, const TilePolicy& policy, EdgeIndex piece, Ferry& ferry,
-                    const Stream& stream);
+DeviceCsc build_csc(const EdgeList& edges, const PartFacts& part, const TilePolicy& policy, EdgeIndex piece,
+                    Ferry& ferry, const Stream& stream);
 
 }  // namespace pr_gpu::gpu

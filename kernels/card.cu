@@ -35,6 +35,13 @@ Card open_card(int index) {
   return {index, name};
 }
 
+int card_count() {
+  int cards = 0;
+  if (cudaGetDeviceCount(&cards) == cudaSuccess) return cards;
+  cudaGetLastError();
+  return 0;
+}
+
 std::string describe_build() {
   std::string text = "CUDA " + version_text(CUDART_VERSION);
   for (const int architecture : {__CUDA_ARCH_LIST__}) text += " sm_" + std::to_string(architecture / 10);

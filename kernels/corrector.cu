@@ -176,7 +176,7 @@ class GpuCorrector final : public Corrector {
         accumulator_(layout, planes_, correction_.data(), stream),
         sweep_tiles_(layout.is_weighted ? sweep_tiles<true> : sweep_tiles<false>),
         apply_tiles_(layout.is_weighted ? apply_tiles<true> : apply_tiles<false>) {
-    stream.zero(correction_.data() + layout.size.nodes, 1);
+    stream.zero(correction_.data() + layout.border.end(), 1);
     allow_tiles(sweep_tiles_);
     allow_tiles(apply_tiles_);
   }
@@ -191,6 +191,8 @@ class GpuCorrector final : public Corrector {
     check_launch("starting a correction");
     accumulator_.notice(0, ordering_.grid.tiles());
   }
+
+  void trade(const Courier& courier) override { accumulator_.trade(courier); }
 
   SweepTotals sweep(HistorySlot history) override {
     for (std::uint32_t stage = 0; stage < ordering_.stages; ++stage) {
@@ -212,6 +214,7 @@ class GpuCorrector final : public Corrector {
 
   void mix(HistorySlot history, const MixWeights& weights) override {
     const NodeId rows = ordering_.core_rows();
+    if (rows == 0) return;
     mix_history<<<blocks_for(rows), Tuning::kThreads, 0, stream_>>>(vectors_, planes_, rows, history,
                                                                     weights);
     check_launch("mixing sweeps");

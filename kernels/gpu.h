@@ -30,12 +30,22 @@ struct Card {
 // Starts CUDA on the card. Throws Unfit.
 Card open_card(int index);
 
+// 0 if CUDA cannot start.
+int card_count();
+
 // Edges that the builder sorts, or lays out, at a time. Its workspace is 16 bytes for each: 256 MiB.
 inline constexpr EdgeIndex kBuildPiece = EdgeIndex{1} << 24;
 
+// What the edges of a process's part do not tell.
+struct PartFacts {
+  std::optional<Border> border;
+  Buffer<NodeId> out_degree;  // of its own nodes
+};
+
 // Builds the graph on the card; any weights must be with_even_weights(). Null if there is no room to
 // build, solve and order it.
-std::unique_ptr<Backend> make_backend(const EdgeList& edges, const Card& card, EdgeIndex piece = kBuildPiece);
+std::unique_ptr<Backend> make_backend(const EdgeList& edges, const Card& card, EdgeIndex piece = kBuildPiece,
+                                      const PartFacts& part = {});
 
 std::unique_ptr<Mapper> make_mapper(const Card& card);
 

@@ -18,6 +18,8 @@ namespace {
 // The rows of one piece, which take 30 bytes of workspace each.
 constexpr std::uint32_t kPieceRows = 1 << 22;
 
+static_assert(Border::kAlignment % Tuning::kMostTileRows == 0);
+
 constexpr unsigned kScanThreads = 1024;
 constexpr unsigned kCutThreads = 256;
 
@@ -172,10 +174,10 @@ class Slicer {
 
 // A block for each tile from the parts' first on. Adds the local edges that the core's tiles keep to
 // `in_core`.
-__global__ __launch_bounds__(kScanThreads) void find_local_edges(RowParts parts, Ordering ordering,
-                                                                 EdgeIndex edges, std::uint8_t* self_loop,
+__global__ __launch_bounds__(kScanThreads) void find_local_edges(RowParts parts, TileGrid grid,
+                                                                 std::uint32_t core_tiles, EdgeIndex edges,
+                                                                 std::uint8_t* self_loop,
                                                                  unsigned long long* in_core) {
-  const TileGrid grid = ordering.grid;
   const std::uint32_t tile = parts.first_row / grid.tile_rows + blockIdx.x;
   const NodeId first_row = grid.first_row(tile);
   unsigned count = 0;
@@ -197,7 +199,7 @@ __global__ __launch_bounds__(kScanThreads) void find_local_edges(RowParts parts,
   __shared__ BlockReduce::TempStorage storage;
   count = BlockReduce(storage).Sum(count);
   const bool keeps = threadIdx.x == 0 && keeps_local_edges(count, grid, edges);
-  if (keeps && tile < ordering.core_tiles) atomicAdd(in_core, count);
+  if (keeps && tile < core_tiles) atomicAdd(in_core, count);
   if (__syncthreads_or(keeps) != 0) return;
   for (unsigned i = threadIdx.x; i < grid.rows(tile); i += kScanThreads) parts.range(first_row + i) = {};
 }
@@ -240,12 +242,14 @@ TilePolicy tile_policy() {
 }
 
 Layout lay_out(DeviceCsc graph, EdgeIndex piece, const Stream& stream) {
-  Layout layout{std::move(graph.order), graph.size, graph.weights.data() != nullptr};
-  const TileGrid grid = layout.ordering.grid;
+  Layout layout{std::move(graph.order), graph.size, graph.border, graph.weights.data() != nullptr};
+  const std::uint32_t own_tiles = layout.ordering.grid.tiles();
+  const TileGrid grid = layout.ordering.grid.extended_to(graph.border.end());
   layout.out_degree = std::move(graph.out_degree);
   layout.self_loop = DeviceArray<std::uint8_t>(grid.nodes);
-  layout.hot_rows = count_hot_rows(layout, stream);
   const Buffer<EdgeIndex> first_edges = first_edges_of_tiles(graph, grid, stream);
+  layout.size = {graph.border.own, first_edges[own_tiles], graph.size.dead_ends};
+  layout.hot_rows = count_hot_rows(layout, stream);
   layout.core_edges.all = first_edges[layout.ordering.core_tiles];
   const std::uint32_t most_tiles = kPieceRows / grid.tile_rows;
   const std::size_t most_rows = std::min(grid.nodes, kPieceRows);
@@ -254,28 +258,30 @@ Layout lay_out(DeviceCsc graph, EdgeIndex piece, const Stream& stream) {
   stream.zero(local_in_core.data(), 1);
   const DeviceArray<std::uint64_t> key_room(2 * most_rows);
   const cub::DoubleBuffer<std::uint64_t> keys(key_room.data(), key_room.data() + most_rows);
-  Slicer<Part::kLocal> local(grid, layout.local, stream);
+  Slicer<Part::kLocal> local(layout.ordering.grid, layout.local, stream);
   Slicer<Part::kRemote> remote(grid, layout.remote, stream);
 
   Reused sources{reinterpret_cast<std::byte*>(graph.sources.data()), sizeof(NodeId)};
   Reused weights{reinterpret_cast<std::byte*>(graph.weights.data()), layout.is_weighted ? sizeof(double) : 0};
   for (TileRange tiles{0, 0}; (tiles.begin = tiles.end++) < grid.tiles();) {
-    while (tiles.end < grid.tiles() && tiles.end - tiles.begin < most_tiles &&
+    while (tiles.end < grid.tiles() && tiles.end != own_tiles && tiles.end - tiles.begin < most_tiles &&
            first_edges[tiles.end + 1] - first_edges[tiles.begin] <= piece) {
       ++tiles.end;
     }
     const RowParts parts{graph.offsets.data(), graph.sources.data(), graph.weights.data(),
                          grid.first_row(tiles.begin), ranges.data()};
     find_local_edges<<<tiles.end - tiles.begin, kScanThreads, 0, stream>>>(
-        parts, layout.ordering, layout.size.edges, layout.self_loop.data(), local_in_core.data());
+        parts, grid, layout.ordering.core_tiles, layout.size.edges, layout.self_loop.data(),
+        local_in_core.data());
     check_launch("finding local edges");
-    const std::uint64_t local_bytes = local.plan(parts, tiles, keys);
+    const bool is_own = tiles.begin < own_tiles;
+    const std::uint64_t local_bytes = is_own ? local.plan(parts, tiles, keys) : 0;
     const std::uint64_t bytes = local_bytes + remote.plan(parts, tiles, keys);
     std::byte* room = sources.take(bytes, first_edges[tiles.begin]);
     if (room == nullptr) room = weights.take(bytes, first_edges[tiles.begin]);
     if (room == nullptr)
       room = reinterpret_cast<std::byte*>(layout.storage.emplace_back(bytes / sizeof(NodeId)).data());
-    local.write(room);
+    if (is_own) local.write(room);
     remote.write(room + local_bytes);
   }
   layout.core_edges.local = stream.read(local_in_core.data());

@@ -18,6 +18,7 @@ struct SlicedEdges {
 
 struct Layout : NodeOrder {
   GraphSize size;
+  Border border;  // its tiles have only remote edges
   bool is_weighted;
   CoreEdges core_edges{};
   SlicedEdges local{};

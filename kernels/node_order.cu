@@ -8,9 +8,9 @@
 
 namespace pr_gpu::gpu {
 
-NodeOrder order_nodes(const LinkCounts& counts, bool has_locality, TilePolicy policy, const Stream& stream) {
+NodeOrder order_nodes(const LinkCounts& counts, NodeId nodes, bool has_locality, TilePolicy policy,
+                      const Stream& stream) {
   // A key is the group above the node.
-  const auto nodes = static_cast<NodeId>(counts.in.size());
   const DeviceArray<std::uint64_t> key_room(2 * std::size_t{nodes});
   cub::DoubleBuffer<std::uint64_t> keys(key_room.data(), key_room.data() + nodes);
   for_each_index(stream, nodes,
@@ -32,15 +32,20 @@ NodeOrder order_nodes(const LinkCounts& counts, bool has_locality, TilePolicy po
 
   if (has_locality) policy.hot_rows = 0;
   const Ordering ordering(nodes, start_of(kNoInLinks), start_of(kDeadEnd), policy);
-  DeviceArray<NodeId> row_of_node(nodes);
-  for_each_index(stream, nodes, [=, rows = row_of_node.data()] __device__(std::uint64_t position) {
-    rows[static_cast<NodeId>(sorted[position])] = ordering.row_at(static_cast<NodeId>(position));
+  DeviceArray<NodeId> row_of_node(counts.in.size());
+  for_each_index(stream, row_of_node.size(), [=, rows = row_of_node.data()] __device__(std::uint64_t index) {
+    const auto position = static_cast<NodeId>(index);
+    if (position < nodes) {
+      rows[static_cast<NodeId>(sorted[position])] = ordering.row_at(position);
+    } else {
+      rows[position] = position;
+    }
   });
   return {ordering, std::move(row_of_node)};
 }
 
 DeviceArray<double> NodeOrder::by_node(const double* by_row, const Stream& stream) const {
-  DeviceArray<double> values(row_of_node.size());
+  DeviceArray<double> values(ordering.grid.nodes);
   for_each_index(stream, values.size(),
                  [to = values.data(), from = by_row,
                   rows = row_of_node.data()] __device__(std::uint64_t node) { to[node] = from[rows[node]]; });
@@ -48,7 +53,7 @@ DeviceArray<double> NodeOrder::by_node(const double* by_row, const Stream& strea
 }
 
 void NodeOrder::to_rows(const double* by_node, double* by_row, const Stream& stream) const {
-  for_each_index(stream, row_of_node.size(), [=, rows = row_of_node.data()] __device__(std::uint64_t node) {
+  for_each_index(stream, ordering.grid.nodes, [=, rows = row_of_node.data()] __device__(std::uint64_t node) {
     by_row[rows[node]] = by_node[node];
   });
 }

@@ -23,6 +23,8 @@ struct NodeOrder {
   void to_rows(const double* by_node, double* by_row, const Stream& stream) const;
 };
 
-NodeOrder order_nodes(const LinkCounts& counts, bool has_locality, TilePolicy policy, const Stream& stream);
+// Of the first `nodes`. The rest keep their numbers as rows.
+NodeOrder order_nodes(const LinkCounts& counts, NodeId nodes, bool has_locality, TilePolicy policy,
+                      const Stream& stream);
 
 }  // namespace pr_gpu::gpu

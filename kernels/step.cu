@@ -7,6 +7,9 @@ namespace {
 struct StepArguments {
   double beta;
   double rescale[kBatchWidth];
+  double dead_end_mass[kBatchWidth];  // for the first step of a batch
+  bool is_first;
+  NodeId all_nodes;
   Halt halt;
   Jumps jumps;
   double* rank;
@@ -23,8 +26,10 @@ __global__ __launch_bounds__(Tuning::kTileThreads, Tuning::kTilesPerSm) void pow
   if (step.halt.holds(inputs.planes.width)) return;
   const TileBlock<double, kWeighted> tile(inputs);
   if (tile.has_local()) tile.load(step.share);
-  const UpdateRule rule(step.beta, step.rescale[tile.vector],
-                        step.halt.before[tile.vector].dead_end_mass.value(), inputs.grid.nodes, step.jumps);
+  const UpdateRule rule(
+      step.beta, step.rescale[tile.vector],
+      step.is_first ? step.dead_end_mass[tile.vector] : step.halt.before[tile.vector].dead_end_mass.value(),
+      step.all_nodes, step.jumps);
   double* const rank = step.rank + tile.first_value;
   double* const share = step.share + tile.first_value;
   const NodeId* const out_degree = inputs.out_degree + tile.first_row;
@@ -62,18 +67,17 @@ auto step_kernel(bool even, bool weighted) {
   return even ? power_step<true, false> : power_step<false, false>;
 }
 
-// A block for each tile and vector. A null start is uniform.
+// A block for each tile and vector. A null start is `uniform`.
 __global__ __launch_bounds__(Tuning::kTileThreads) void start_tiles(TileGrid grid, std::size_t stride,
                                                                     const NodeId* out_degree,
-                                                                    const double* start, double* rank,
-                                                                    double* share,
+                                                                    const double* start, double uniform,
+                                                                    double* rank, double* share,
                                                                     CarefulTotals* tile_totals) {
   StepTotals totals{};
   for (unsigned i = threadIdx.x; i < grid.rows(blockIdx.x); i += Tuning::kTileThreads) {
     const NodeId row = grid.first_row(blockIdx.x) + i;
     const std::size_t at = blockIdx.y * stride + row;
-    const NodeState state =
-        add_node(start != nullptr ? start[at] : 1.0 / grid.nodes, out_degree[row], totals);
+    const NodeState state = add_node(start != nullptr ? start[at] : uniform, out_degree[row], totals);
     rank[at] = state.rank;
     share[at] = state.share;
   }
@@ -124,7 +128,7 @@ Totals Stepper::start(const Surfer& surfer, Ferry& ferry) const {
   const TileGrid& grid = layout_.ordering.grid;
   start_tiles<<<dim3(grid.tiles(), state_.planes.width), Tuning::kTileThreads, 0, stream_>>>(
       grid, state_.planes.stride, layout_.out_degree.data(), start != nullptr ? start : state_.jumps.teleport,
-      state_.rank.data(), state_.share.data(), state_.totals.block_totals());
+      1.0 / layout_.border.all_nodes, state_.rank.data(), state_.share.data(), state_.totals.block_totals());
   check_launch("starting a solve");
   return state_.totals.restart(stream_);
 }
@@ -134,14 +138,19 @@ void Stepper::queue(const StepRequest& request, std::size_t step) const {
   const Halt halt{state_.totals.before(step), step == 0 ? -1 : request.halt_at_delta};
   StepArguments arguments{request.beta,
                           {},
+                          {},
+                          step == 0,
+                          layout_.border.all_nodes,
                           halt,
                           state_.jumps,
                           state_.rank.data(),
                           state_.share.data(),
                           request.residual,
                           state_.totals.block_totals()};
-  for (std::size_t vector = 0; vector < kBatchWidth; ++vector)
+  for (std::size_t vector = 0; vector < kBatchWidth; ++vector) {
     arguments.rescale[vector] = step == 0 ? request.rescale[vector] : 1;
+    arguments.dead_end_mass[vector] = request.dead_end_mass[vector];
+  }
   const std::uint32_t tiles = layout_.ordering.grid.tiles();
   accumulator_.notice(0, tiles, halt);
   accumulator_.queue(0, tiles, halt);

@@ -16,13 +16,13 @@ struct State {
   DeviceArray<double> spread;
   Jumps jumps;  // points to those two
 
-  State(const TileGrid& grid, unsigned width, const Stream& stream)
-      : planes(width, grid.nodes),
+  State(const Layout& layout, unsigned width, const Stream& stream)
+      : planes(width, layout.border.end()),
         rank(planes.size()),
         share(planes.size()),
-        totals(grid.tiles(), Tuning::kStepsPerBatch, width),
+        totals(layout.ordering.grid.tiles(), Tuning::kStepsPerBatch, width),
         teleport(width > 1 ? planes.size() : 0) {
-    stream.zero(share.data() + grid.nodes, 1);
+    stream.zero(share.data() + layout.border.end(), 1);
   }
 };
 

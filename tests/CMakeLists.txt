@@ -14,10 +14,12 @@ add_executable(pr_gpu_tests
   backend_test.cpp
   bench_test.cpp
   blocks_test.cpp
+  checkpoint_test.cpp
   cli_failure_test.cpp
   cli_gpu_test.cpp
   cli_surfer_test.cpp
   cli_test.cpp
+  cluster_test.cpp
   compare_test.cpp
   convert_test.cpp
   driver_test.cpp
@@ -27,6 +29,7 @@ add_executable(pr_gpu_tests
   plan_test.cpp
   queries_test.cpp
   records_test.cpp
+  resume_test.cpp
   saved_graph_test.cpp
   spill_test.cpp
   support.cpp

@@ -9,6 +9,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "cluster/launch.h"
 #include "generate.h"
 #include "gpu.h"
 
@@ -23,6 +24,21 @@ void require_gpu() {
     ASSERT_EQ(std::getenv("PR_GPU_REQUIRE_GPU"), nullptr) << unfit.reason();
     GTEST_SKIP() << unfit.reason();
   }
+}
+
+void require_mpi() {
+  if (cluster::has_mpi()) return;
+  ASSERT_EQ(std::getenv("PR_GPU_REQUIRE_MPI"), nullptr) << "this build has no MPI";
+  GTEST_SKIP() << "this build has no MPI";
+}
+
+// Open MPI leaks, and probes for networks at length unless it is told which to use.
+std::string mpirun(int processes) {
+  return fmt::format(
+      "env ASAN_OPTIONS=detect_leaks=0:$ASAN_OPTIONS TMPDIR=\"$PWD/..\" timeout 120 mpirun --quiet "
+      "--allow-run-as-root --oversubscribe "
+      "--bind-to none --mca pml ob1 --mca btl self,vader --mca odls_base_sigkill_timeout 0 -n {} ",
+      processes);
 }
 
 EdgeList edge_list(NodeId nodes, const std::vector<Edge>& edges) {

@@ -16,6 +16,12 @@ namespace pr_gpu::test {
 // For SetUp(). Without a GPU the test is skipped, or fails if PR_GPU_REQUIRE_GPU is set.
 void require_gpu();
 
+// Likewise, without MPI or with PR_GPU_REQUIRE_MPI.
+void require_mpi();
+
+// The start of a command that runs a program as that many processes, without mpirun's own remarks.
+std::string mpirun(int processes);
+
 EdgeList edge_list(NodeId nodes, const std::vector<Edge>& edges);
 
 // "AB BC": nodes are letters from A.

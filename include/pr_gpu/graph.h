@@ -18,6 +18,9 @@ namespace pr_gpu {
 
 class Backend;
 struct StoredGraph;
+namespace cluster {
+class Team;
+}
 
 enum class Device { kAuto, kGpu, kCpu, kReference };
 
@@ -38,6 +41,34 @@ struct BlockReport {
   std::uint64_t bytes = 0;
   std::uint64_t bytes_on_card = 0;
   bool vectors_on_disk = false;
+
+  // Of several processes together.
+  void operator+=(const BlockReport& other);
+};
+
+// A power step over several processes, in seconds and in the bytes that all of them send.
+struct Round {
+  double combine = 0;      // making the sums and shares that others need
+  double exchange = 0;     // sending them
+  double gather = 0;       // the pass over a process's own edges, and the update
+  double synchronise = 0;  // the leader's order, δ and Δ
+  double exchanged_bytes = 0;
+  double synchronised_bytes = 0;
+
+  double seconds() const { return combine + exchange + gather + synchronise; }
+};
+
+struct ClusterReport {
+  int processes = 1;
+  int machines = 1;
+  int gpus = 0;  // the processes that use one
+  bool is_cuda_aware = false;
+  EdgeIndex most_edges = 0;  // that one holds
+  Round predicted{};
+  Round measured{};  // the mean
+  std::uint64_t steps = 0;
+
+  void add_step(const Round& round);
 };
 
 struct Placement {
@@ -45,6 +76,7 @@ struct Placement {
   std::string card;              // the GPU's name
   std::string why_not_gpu;       // set where kAuto passed the GPU over
   BlockReport blocks{};
+  ClusterReport cluster{};
 };
 
 struct GraphSize {
@@ -74,6 +106,8 @@ class Graph {
  public:
   Graph(EdgeList edges, const DeviceOptions& options);
   Graph(const StoredGraph& graph, const DeviceOptions& options);
+  // On the leader, while the others serve.
+  Graph(const StoredGraph& graph, const DeviceOptions& options, cluster::Team& team);
   ~Graph();
 
   const GraphSize& size() const;
@@ -92,9 +126,6 @@ class Graph {
   void ranking(const LabelTable& labels, std::size_t top, const Selection& selection, const RankSink& sink);
 
  private:
-  void build(EdgeList edges, const DeviceOptions& options);
-  void build_blocks(const StoredGraph& graph, const DeviceOptions& options);
-
   Placement placement_;
   std::unique_ptr<Backend> backend_;
   std::unique_ptr<Backend> batch_;  // while it holds the ranks,

@@ -29,8 +29,9 @@ struct ReadOptions {
       skip{};  // lines at the top of each file; even 0 settles a doubt about the first
   std::optional<bool> marked_rows_are_data{};  // for rows such as "#cats bob"; by default the other rows tell
   std::vector<std::string> node_files{};
-  std::string members{};                  // a shell pattern for the files to take from a folder or an archive
-  bool may_spill = false;                 // to scratch files, if the graph cannot be ranked in memory
+  std::string members{};   // a shell pattern for the files to take from a folder or an archive
+  bool may_spill = false;  // to scratch files, if the graph cannot be ranked in memory
+  bool in_parts = false;   // several processes will each read their own, so a stored graph is left unread
   std::optional<std::uint64_t> memory{};  // for the graph; by default what memory_limit() leaves
 
   bool gives_weights() const { return !weight.empty() || count_repeats; }
@@ -77,5 +78,8 @@ using ReadObserver = std::function<void(EdgeIndex edges)>;
 // Reads files, archives and folders as one graph, on all threads. The path "-" is standard input.
 Input read_graph(std::span<const std::string> paths, const ReadOptions& options = {},
                  const ReadObserver& observer = {});
+
+// All that it would open.
+std::vector<std::string> input_files(std::span<const std::string> paths, const ReadOptions& options);
 
 }  // namespace pr_gpu

@@ -11,6 +11,8 @@
 
 namespace pr_gpu {
 
+class Keeper;
+
 enum class Method { kAuto, kPower };
 
 struct SolveOptions {
@@ -22,6 +24,7 @@ struct SolveOptions {
 
   Method method = Method::kAuto;
   Surfer surfer{};
+  Keeper* keeper = nullptr;  // it goes on from the state that this has, and offers it newer ones
 
   // Throws UsageError for a value out of range.
   void check() const;
@@ -54,6 +57,7 @@ struct Solution {
   EdgeIndex edge_visits = 0;
   StepTotals last{};
   std::optional<double> error_bound;  // on the L1 distance to the exact ranks; none at β = 1
+  std::optional<std::uint64_t> resumed_from_step{};
 };
 
 // Nodes from the highest rank down, and their ranks.

@@ -4,6 +4,7 @@
 //     r' = β·(M·r + δ·w) + (1 − β)·v
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -27,6 +28,9 @@ struct Seed {
 // A teleport vector by the nodes that it has, each once and in ascending order.
 using Query = std::vector<Seed>;
 
+// Returns some consecutive values of a vector that may be too large for memory.
+using VectorReader = std::function<Buffer<double>(NodeId first, std::size_t count)>;
+
 // Each vector is empty, or has a value for each node that is finite and not negative.
 struct Surfer {
   std::span<const double> teleport{};  // normalised(); uniform if empty
@@ -35,6 +39,7 @@ struct Surfer {
   std::span<const double> start{};   // taken as it is; the teleport vector if empty
   std::span<const Query> batch{};    // for the vectors of a batch, in place of all three
   std::span<const Seed> seeds{};     // a Query, in place of the teleport vector
+  VectorReader read_start{};         // in place of the start
 
   // Throws UsageError for a vector that is not as described.
   void check(NodeId nodes) const;

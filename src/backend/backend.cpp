@@ -6,14 +6,15 @@
 #include "backend/corrector.h"
 #include "graph/sorting.h"
 #include "support/parallel.h"
+#include "support/vector_reader.h"
 
 namespace pr_gpu {
 
 std::unique_ptr<Corrector> Backend::make_corrector(unsigned /*history*/) { return nullptr; }
 
-Buffer<double> Backend::some_ranks(NodeId first, std::size_t count) const {
-  const Buffer<double> all = ranks(0);
-  return {&all[first], &all[first] + count};
+VectorReader Backend::rank_reader() const {
+  const auto all = std::make_shared<Buffer<double>>(ranks(0));
+  return [all](NodeId first, std::size_t count) { return reader_of(*all)(first, count); };
 }
 
 Ranking Backend::leaders(std::size_t vector, std::size_t top) { return leaders_among(ranks(vector), top); }

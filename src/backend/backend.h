@@ -8,6 +8,7 @@
 #include <memory>
 #include <vector>
 
+#include "graph/border.h"
 #include "pr_gpu/graph.h"
 
 namespace pr_gpu {
@@ -29,7 +30,8 @@ struct StepRequest {
   double halt_at_delta;  // no step follows one whose Δ is at most this in all vectors; negative for never
   // The first step starts from each vector times this.
   std::array<double, kBatchWidth> rescale = {1, 1, 1, 1, 1, 1, 1, 1};
-  float* residual = nullptr;  // a corrector's, to be filled
+  std::array<double, kBatchWidth> dead_end_mass{};  // of that product, over the whole graph
+  float* residual = nullptr;                        // a corrector's, to be filled
 };
 
 class Corrector;
@@ -49,11 +51,14 @@ class Backend {
 
   virtual double step_rounding() const { return kStepRounding; }
 
-  // Whether reset() obeys Surfer::seeds. Otherwise the driver spells them out as the teleport vector.
-  virtual bool takes_seeds() const { return false; }
+  // Whether reset() needs a SpelledSurfer.
+  virtual bool holds_vectors() const { return true; }
 
   // Starts a solve, for which the surfer's vectors must last. Returns the start's totals, but for Δ.
   virtual Totals reset(const Surfer& surfer) = 0;
+
+  // For a process's part, before each step.
+  virtual void trade(const Courier& /*courier*/) {}
 
   // Takes at least one step, and as many more as it pays to take without looking up. Returns their totals.
   virtual std::vector<Totals> advance(const StepRequest& request) = 0;
@@ -63,8 +68,8 @@ class Backend {
   virtual std::unique_ptr<Corrector> make_corrector(unsigned history);
 
   virtual Buffer<double> ranks(std::size_t vector) const = 0;
-  // Of the first vector.
-  virtual Buffer<double> some_ranks(NodeId first, std::size_t count) const;
+  // Of the first vector, until it changes. By default it holds a copy.
+  virtual VectorReader rank_reader() const;
 
   // The `top` highest ranks and all that tie with the last of them, ties in any order. By default it sorts
   // ranks() on the host.
@@ -72,6 +77,11 @@ class Backend {
   // At least the first `count` of their ranks.
   virtual Buffer<double> highest_ranks(std::size_t vector, std::size_t count) {
     return leaders(vector, count).ranks;
+  }
+  // Graph::ranking(), for a backend that has the labels. Returns whether it has.
+  virtual bool rank_own_labels(std::size_t /*top*/, const Selection& /*selection*/,
+                               const RankSink& /*sink*/) {
+    return false;
   }
 
  protected:

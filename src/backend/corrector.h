@@ -79,11 +79,12 @@ struct CorrectionRule {
 
 // What sweeps over one graph do and cost.
 struct SweepWork {
-  unsigned local_rounds;   // how often a tile goes over its own edges while it has them at hand
-  EdgeIndex sweep_visits;  // edge visits
-  EdgeIndex closing_visits;
-  double core_share;  // of the work of a power step
+  unsigned local_rounds = 1;   // how often a tile goes over its own edges while it has them at hand
+  EdgeIndex sweep_visits = 0;  // edge visits
+  EdgeIndex closing_visits = 0;
+  double core_share = 0;  // of the work of a power step
 
+  SweepWork() = default;
   SweepWork(const Ordering& ordering, EdgeIndex edges, const CoreEdges& core, unsigned most_rounds)
       : local_rounds(2 * core.local > core.all ? most_rounds : 1),
         sweep_visits(core.all + (local_rounds - 1) * core.local),
@@ -106,6 +107,9 @@ class Corrector {
 
   // Starts from e = s.
   virtual void begin(const CorrectionRule& rule) = 0;
+
+  // For a process's part, before each sweep() and apply(). Between processes, a sweep is one of Jacobi's.
+  virtual void trade(const Courier& /*courier*/) {}
 
   // Leaves the new e and its change in the slot, too.
   virtual SweepTotals sweep(HistorySlot history) = 0;

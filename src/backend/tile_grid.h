@@ -31,6 +31,9 @@ struct TileGrid {
   PR_GPU_HOST_DEVICE std::uint32_t band_start(std::uint32_t rows, std::uint32_t band) const {
     return part_start(rows, bands, band);
   }
+
+  // The same tiles, and further ones.
+  TileGrid extended_to(NodeId rows) const { return {rows, tile_rows, bands}; }
 };
 
 // What a device asks of the grid.

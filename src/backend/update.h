@@ -41,7 +41,7 @@ struct Jumps {
   bool are_even() const { return teleport == nullptr && spread == nullptr && dangling != Dangling::kSelf; }
 };
 
-// A step from the stored ranks times `rescale`.
+// A step from the stored ranks times `rescale`, whose dead ends hold `dead_end_mass`.
 struct UpdateRule {
   Jumps jumps;
   double rescale;
@@ -56,8 +56,8 @@ struct UpdateRule {
       : jumps(to),
         rescale(factor),
         damping(beta * factor),
-        teleported(1 - beta + (to.dangling == Dangling::kTeleport ? damping * dead_end_mass : 0)),
-        spread(to.dangling == Dangling::kSpread ? damping * dead_end_mass : 0),
+        teleported(1 - beta + (to.dangling == Dangling::kTeleport ? beta * dead_end_mass : 0)),
+        spread(to.dangling == Dangling::kSpread ? beta * dead_end_mass : 0),
         common(((to.teleport == nullptr ? teleported : 0) + (to.spread == nullptr ? spread : 0)) / nodes) {}
 
   PR_GPU_HOST_DEVICE double inflow(std::size_t index, double old_rank, NodeId out_degree) const {

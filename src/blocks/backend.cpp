@@ -32,23 +32,22 @@ class BlockBackend final : public Backend {
                BlockReport& report)
       : blocks_(cut_blocks(graph, bands, *mapper)),
         mapper_(std::move(mapper)),
-        holds_vectors_(vectors_fit(graph.shape(), blocks_.bands(), memory_left())),
-        out_degree_(graph.out_degree, holds_vectors_),
-        rank_(graph.nodes, holds_vectors_),
-        share_(graph.nodes + blocks_.bands(), holds_vectors_),
-        next_share_(graph.nodes + blocks_.bands(), holds_vectors_) {
-    size_ = {graph.nodes, graph.edges(), graph.dead_ends};
-    Buffer<double> room;
+        border_(graph.border()),
+        own_bands_(std::ranges::find(blocks_.band_starts, border_.own) - blocks_.band_starts.begin()),
+        sent_(border_.sent),
+        received_(border_.received),
+        vectors_fit_(vectors_fit(graph.shape(), blocks_.bands(), memory_left())),
+        out_degree_(graph.out_degree, vectors_fit_),
+        rank_(border_.own, vectors_fit_),
+        share_(graph.nodes + blocks_.bands(), vectors_fit_),
+        next_share_(graph.nodes + blocks_.bands(), vectors_fit_) {
+    size_ = {border_.own, graph.offsets[border_.own], graph.dead_ends};
     for (std::size_t band = 0; band < blocks_.bands(); ++band) {
-      for (NodeVector<double>* const shares : {&share_, &next_share_}) {
-        const std::uint64_t at = blocks_.band_starts[band + 1] + band;
-        const std::span<double> padding = shares->place(at, 1, room);
-        padding[0] = 0;
-        shares->keep(at, padding);
-      }
+      for (NodeVector<double>* const shares : {&share_, &next_share_})
+        shares->put(blocks_.band_starts[band + 1] + band, std::array{0.0});
     }
-    report = {static_cast<std::uint32_t>(blocks_.bands()), blocks_.file->size(), mapper_->open(blocks_),
-              !holds_vectors_};
+    report = {static_cast<std::uint32_t>(own_bands_), blocks_.file->size(), mapper_->open(blocks_),
+              !vectors_fit_};
   }
 
   // Each parcel's sum for a row is one more addition.
@@ -56,32 +55,55 @@ class BlockBackend final : public Backend {
     return kStepRounding + static_cast<double>(blocks_.most_terms) * 0x1p-53;
   }
 
-  bool takes_seeds() const override { return true; }
+  bool holds_vectors() const override { return false; }
 
   Totals reset(const Surfer& surfer) override {
     surfer_ = surfer;
+    for (std::size_t first = 0; surfer.read_start && first < size_.nodes; first += kNodesPerTask)
+      rank_.put(first, surfer.read_start(first, std::min(kNodesPerTask, size_.nodes - first)));
+    const bool has_ranks = surfer.read_start != nullptr;
     CarefulTotals totals{};
-    for (std::size_t band = 0; band < blocks_.bands(); ++band) {
-      totals.add(update_band(band, false, [&](const Nodes& nodes, std::size_t i, StepTotals& part) {
-        const double rank = !surfer.start.empty()             ? surfer.start[nodes.first + i]
+    for (std::size_t band = 0; band < own_bands_; ++band) {
+      totals.add(update_band(band, has_ranks, [&](const Nodes& nodes, std::size_t i, StepTotals& part) {
+        const double rank = has_ranks                         ? nodes.rank[i]
+                            : !surfer.start.empty()           ? surfer.start[nodes.first + i]
                             : nodes.jumps.teleport != nullptr ? nodes.jumps.teleport[i]
-                                                              : 1.0 / size_.nodes;
+                                                              : 1.0 / border_.all_nodes;
         return add_node(rank, nodes.out_degree[i], part);
       }));
     }
     return end_step(totals);
   }
 
+  void trade(const Courier& courier) override {
+    // Calls visit(band, offset in it, values) for the bands that hold the border's first values.
+    const auto for_each_band = [&](std::span<double> values, auto visit) {
+      for (std::size_t band = own_bands_; band < blocks_.bands(); ++band) {
+        const NodeId begin = std::max(blocks_.band_starts[band], border_.first);
+        const std::size_t end =
+            std::min<std::size_t>(blocks_.band_starts[band + 1], border_.first + values.size());
+        if (begin < end)
+          visit(band, begin - blocks_.band_starts[band], values.subspan(begin - border_.first, end - begin));
+      }
+    };
+    for_each_band(sent_, [&](std::size_t band, std::size_t offset, std::span<double> sums) {
+      std::copy_n(&map_band(band)[offset], sums.size(), sums.data());
+    });
+    courier.trade(sent_.data(), received_.data());
+    for_each_band(received_, [&](std::size_t band, std::size_t offset, std::span<double> shares) {
+      share_.put(blocks_.band_starts[band] + band + offset, shares);
+    });
+  }
+
   std::vector<Totals> advance(const StepRequest& request) override {
     // Of its vectors, the rule needs to know here only which there are.
     const double given = 0;
-    const UpdateRule whole(request.beta, 1, totals_.dead_end_mass, size_.nodes,
+    const UpdateRule whole(request.beta, request.rescale[0], request.dead_end_mass[0], border_.all_nodes,
                            {surfer_.teleport.empty() && surfer_.seeds.empty() ? nullptr : &given,
                             surfer_.spread.empty() ? nullptr : &given, surfer_.dangling});
     CarefulTotals totals{};
-    std::span<const Parcel> parcels = blocks_.parcels;
-    for (std::size_t band = 0; band < blocks_.bands(); ++band) {
-      const Buffer<double> sums = map_band(band, parcels);
+    for (std::size_t band = 0; band < own_bands_; ++band) {
+      const Buffer<double> sums = map_band(band);
       totals.add(update_band(
           band, true, [&, rule = whole](const Nodes& nodes, std::size_t i, StepTotals& part) mutable {
             rule.jumps = nodes.jumps;
@@ -94,8 +116,8 @@ class BlockBackend final : public Backend {
   }
 
   Buffer<double> ranks(std::size_t /*vector*/) const override { return rank_.copy(0, size_.nodes); }
-  Buffer<double> some_ranks(NodeId first, std::size_t count) const override {
-    return rank_.copy(first, count);
+  VectorReader rank_reader() const override {
+    return [this](NodeId first, std::size_t count) { return rank_.copy(first, count); };
   }
 
   // Without their ties, which may be too many to hold.
@@ -119,8 +141,9 @@ class BlockBackend final : public Backend {
     Buffer<NodeId> out_degree;
   };
 
-  // Takes the band's parcels from the front of `parcels`.
-  Buffer<double> map_band(std::size_t band, std::span<const Parcel>& parcels) {
+  Buffer<double> map_band(std::size_t band) {
+    std::span<const Parcel> parcels(std::ranges::lower_bound(blocks_.parcels, band, {}, &Parcel::to),
+                                    blocks_.parcels.end());
     mapper_->begin(blocks_.band_size(band));
     Buffer<double> room;
     while (!parcels.empty() && parcels[0].to == band) {
@@ -183,18 +206,21 @@ class BlockBackend final : public Backend {
 
   Totals end_step(const CarefulTotals& totals) {
     std::swap(share_, next_share_);
-    return {totals_ = totals.value()};
+    return {totals.value()};
   }
 
   Blocks blocks_;
   std::unique_ptr<Mapper> mapper_;
-  bool holds_vectors_;
+  Border border_;
+  std::size_t own_bands_;
+  Buffer<double> sent_;
+  Buffer<double> received_;
+  bool vectors_fit_;
   NodeVector<NodeId> out_degree_;
   NodeVector<double> rank_;
   NodeVector<double> share_;  // each band's are followed by a zero, for the slices' padding
   NodeVector<double> next_share_;
   Surfer surfer_;
-  StepTotals totals_{};
 };
 
 }  // namespace

@@ -66,6 +66,8 @@ std::vector<NodeId> cut_bands(const StoredGraph& graph, std::uint32_t bands) {
                        work += end_edge - first_edge + out_degree[node % kPart] + kNodeWork;
                      });
   starts.push_back(graph.nodes);
+  const auto border = std::ranges::lower_bound(starts, graph.border().own);
+  if (*border != graph.border().own) starts.insert(border, graph.border().own);
   return starts;
 }
 

@@ -40,7 +40,7 @@ bool vectors_fit(const GraphShape& shape, std::uint64_t bands, std::uint64_t roo
 std::uint64_t block_bytes(const GraphShape& shape, std::uint64_t bands);
 
 // The starts of at most that many bands, none empty, and then the number of nodes. A node's work is its links
-// in and out, and its update.
+// in and out, and its update. A part's border starts a band, which may be one more.
 std::vector<NodeId> cut_bands(const StoredGraph& graph, std::uint32_t bands);
 
 // The in-links of one row from one band.

@@ -11,9 +11,6 @@
 namespace pr_gpu::blocks {
 namespace {
 
-// The bins that are not empty after `balls` were thrown at random.
-double bins_hit(double bins, double balls) { return bins > 0 ? -bins * std::expm1(-balls / bins) : 0; }
-
 double busiest_machine(std::vector<double> work, std::uint32_t machines) {
   std::ranges::sort(work, std::greater());
   std::priority_queue<double, std::vector<double>, std::greater<>> loads(
@@ -29,6 +26,8 @@ double busiest_machine(std::vector<double> work, std::uint32_t machines) {
 }
 
 }  // namespace
+
+double bins_hit(double bins, double balls) { return bins > 0 ? -bins * std::expm1(-balls / bins) : 0; }
 
 Census take_census(const StoredGraph& graph, std::uint32_t bands) {
   Census census{graph.nodes, graph.edges(), bands, std::vector<double>(std::size_t{bands} * bands)};

@@ -18,6 +18,9 @@ struct Census {
   double combined_records = 0;     // likewise of a destination
 };
 
+// The bins that are not empty after `balls` were thrown at random.
+double bins_hit(double bins, double balls);
+
 Census take_census(const StoredGraph& graph, std::uint32_t bands);
 // What is to be expected if the edges are spread at random.
 Census expected_census(const GraphShape& shape, std::uint64_t dead_ends, std::uint32_t bands);

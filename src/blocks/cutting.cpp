@@ -109,7 +109,7 @@ void for_each_weight(const Parcel& parcel, Buffer<std::byte>& bytes, std::uint32
 }
 
 // Of the edges from one band.
-void even_out_weights(const StoredGraph& graph, std::size_t from, std::uint32_t lanes, const Blocks& blocks) {
+void even_out_band(const StoredGraph& graph, std::size_t from, std::uint32_t lanes, const Blocks& blocks) {
   const NodeId nodes = blocks.band_size(from);
   std::vector<Parcel> parcels;
   std::ranges::copy_if(blocks.parcels, std::back_inserter(parcels),
@@ -126,9 +126,7 @@ void even_out_weights(const StoredGraph& graph, std::size_t from, std::uint32_t 
     load(parcel, bytes);
     for_each_weight(parcel, bytes, lanes, [&](NodeId source, double weight) { sums.add(source, weight); });
   }
-  parallel_ranges(nodes, [&](std::size_t begin, std::size_t end) {
-    sums.close(begin, graph.out_degree.load(blocks.band_starts[from] + begin, end - begin));
-  });
+  sums.close(graph.out_degree, blocks.band_starts[from], nodes);
   for (const Parcel& parcel : parcels) {
     load(parcel, bytes);
     for_each_weight(parcel, bytes, lanes, [&](NodeId source, double& weight) {
@@ -146,8 +144,8 @@ Blocks cut_blocks(const StoredGraph& graph, std::uint32_t bands, const Mapper& m
   blocks.parcels.reserve(most_parcels(graph.shape(), blocks.bands()) * 9 / 8);
   for (std::size_t to = 0; to < blocks.bands(); ++to) cut_band(graph, to, stripe_size, mapper, blocks);
   trim_memory();
-  for (std::size_t from = 0; from < blocks.bands() && graph.is_weighted; ++from)
-    even_out_weights(graph, from, mapper.lanes(), blocks);
+  for (std::size_t from = 0; from < blocks.bands() && graph.has_uneven_weights(); ++from)
+    even_out_band(graph, from, mapper.lanes(), blocks);
   return blocks;
 }
 

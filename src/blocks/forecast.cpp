@@ -70,7 +70,7 @@ Forecast forecast(const Workload& graph, std::optional<std::uint32_t> bands, std
   run.most_passes = most_power_steps(SolveOptions(), 1);
   const double nanosecond = 1e-9 / threads;
   run.seconds = {nanosecond * (graph.has_text_labels ? 170 : 24) * m, nanosecond * (35 * m + 40 * n),
-                 nanosecond * (1.5 * m + 3 * n), nanosecond * (100 * n + 3 * terms.text)};
+                 (kEdgeSeconds * m + kNodeSeconds * n) / threads, nanosecond * (100 * n + 3 * terms.text)};
   double peak = peak_in_memory(terms);
   if (run.bands == 0) {
     run.least_limit = limit_for(shape.bytes_in_memory());

@@ -7,6 +7,10 @@
 
 namespace pr_gpu::blocks {
 
+// Of a pass in memory, on one thread.
+inline constexpr double kEdgeSeconds = 1.5e-9;
+inline constexpr double kNodeSeconds = 3e-9;
+
 struct Forecast {
   std::uint32_t bands;  // 0 for a run in memory
   bool vectors_on_disk;

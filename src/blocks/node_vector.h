@@ -35,6 +35,10 @@ class NodeVector {
     if (held_.empty()) disk_.write(first, values);
   }
 
+  void put(std::uint64_t first, std::span<const T> values) {
+    held_.empty() ? disk_.write(first, values) : void(std::ranges::copy(values, &held_[first]));
+  }
+
   Buffer<T> copy(std::uint64_t first, std::size_t count) const {
     return held_.empty() ? disk_.load(first, count) : Buffer<T>(&held_[first], &held_[first] + count);
   }

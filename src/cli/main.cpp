@@ -1,18 +1,59 @@
+#include <fmt/format.h>
+
+#include <span>
 #include <string_view>
 
 #include "cli/commands.h"
+#include "cli/rank_options.h"
+#include "cluster/backend.h"
+#include "support/limits.h"
 
-namespace cli = pr_gpu::cli;
-
+namespace pr_gpu::cli {
 namespace {
 
-cli::Status dispatch(int argc, const char* const* argv) {
-  if (argc > 1 && std::string_view(argv[1]) == "compare") return cli::compare(argc - 1, argv + 1);
-  if (argc > 1 && std::string_view(argv[1]) == "convert") return cli::convert(argc - 1, argv + 1);
-  if (argc > 1 && std::string_view(argv[1]) == "plan") return cli::plan(argc - 1, argv + 1);
-  return cli::rank(argc, argv);
+Status run_command(int argc, const char* const* argv, cluster::Team* team) {
+  if (argc > 1 && std::string_view(argv[1]) == "compare") return compare(argc - 1, argv + 1);
+  if (argc > 1 && std::string_view(argv[1]) == "convert") return convert(argc - 1, argv + 1);
+  if (argc > 1 && std::string_view(argv[1]) == "plan") return plan(argc - 1, argv + 1);
+  return rank(argc, argv, team);
+}
+
+// The leader alone runs the command, speaks, and has an exit status. A launcher would kill it, perhaps before
+// its message, as soon as another process failed.
+Status run_in_team(int argc, const char* const* argv, const cluster::Launch& launch) {
+  if (!cluster::has_mpi()) {
+    if (launch.index > 0) return Status::kDone;
+    throw Error(
+        fmt::format("this build has no MPI, and was started as {} processes; start one, or install MPI and "
+                    "build again, as docs/building.md says",
+                    launch.size));
+  }
+  cluster::Team team(launch);
+  const auto meet = [&] {
+    team.meet(fmt::to_string(fmt::join(std::span(argv, argc).subspan(1), "\n")));
+    share_machine(team.size_on_machine());
+  };
+  if (launch.index == 0) {
+    meet();
+    return run_command(argc, argv, &team);
+  }
+  try {
+    meet();
+    cluster::serve(team, [&] { set_rank_resources(argc, argv); });
+  } catch (...) {
+    team.leave(failure_in_flight().sentence);
+  }
+  return Status::kDone;
+}
+
+Status dispatch(int argc, const char* const* argv) {
+  const std::optional<cluster::Launch> launch = cluster::find_launch();
+  return launch ? run_in_team(argc, argv, *launch) : run_command(argc, argv, nullptr);
 }
 
 }  // namespace
+}  // namespace pr_gpu::cli
 
-int main(int argc, char** argv) { return cli::run_program("pr_gpu", dispatch, argc, argv); }
+int main(int argc, char** argv) {
+  return pr_gpu::cli::run_program("pr_gpu", pr_gpu::cli::dispatch, argc, argv);
+}

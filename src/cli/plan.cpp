@@ -4,13 +4,16 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "blocks/cost_model.h"
 #include "blocks/forecast.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "cli/read_options.h"
+#include "cli/rounds.h"
 #include "cli/summary.h"
+#include "cluster/round.h"
 #include "graph/numbering.h"
 #include "graph/store_builder.h"
 #include "pr_gpu/error.h"
@@ -39,11 +42,14 @@ constexpr std::array kPlanOptions = {
     Option{"dead-end-count", "D", "and the nodes without links out (default 0)"},
     Option{"label-bytes", "B", "and a label's mean length, if labels are text and not the nodes' numbers"},
     kBlocksOption,
-    Option{"machines", "P", "for the textbook model (default 1)"},
+    Option{"machines", "P", "the processes under MPI, and the textbook model's machines (default 1)"},
     Option{"format", "F", "text or json"},
     kThreadsOption,
     kQuietOption,
 };
+
+// Each process that is counted costs a bit for every node.
+constexpr int kMostCounted = 1024;
 
 struct Plan {
   blocks::Workload graph;
@@ -54,7 +60,12 @@ struct Plan {
   blocks::Forecast run{};
   blocks::Census census{};
   blocks::TextbookCosts costs{};
+  std::vector<cluster::Load> loads{};  // none for one machine
 
+  Round round_on(Device device) const {
+    return cluster::predict_round(loads, cluster::Rates::of(device, thread_count()));
+  }
+  double most_edges() const { return std::ranges::max(loads, {}, &cluster::Load::edges).edges; }
   bool fits_memory() const { return run.least_limit <= limit; }
   bool fits() const { return fits_memory() && run.scratch <= free_disk; }
 };
@@ -104,7 +115,7 @@ std::string block_work(const blocks::Census& census) {
 }
 
 std::string plan_text(const Plan& plan) {
-  const auto& [graph, is_counted, machines, limit, free_disk, run, census, costs] = plan;
+  const auto& [graph, is_counted, machines, limit, free_disk, run, census, costs, loads] = plan;
   std::string text;
   const auto line = [&]<class... Values>(std::string_view topic, fmt::format_string<Values...> format,
                                          Values&&... values) {
@@ -121,6 +132,13 @@ std::string plan_text(const Plan& plan) {
   line("card", "{} would hold it all; a smaller GPU streams its blocks", byte_size(run.card));
   line("time", "read {}, build {}, each of at most {} passes {}, write {}", duration(run.seconds.read),
        duration(run.seconds.build), run.most_passes, duration(run.seconds.pass), duration(run.seconds.write));
+
+  if (!loads.empty()) {
+    text += fmt::format("\nA power step of this program in {} processes, with at most {} each (estimates)\n",
+                        machines, counted(std::llround(plan.most_edges()), "edge"));
+    line("on CPUs", "{}", describe_round(plan.round_on(Device::kCpu)));
+    line("on GPUs", "{}", describe_round(plan.round_on(Device::kGpu)));
+  }
 
   text += fmt::format("\nThe textbook model, with k = {} equal bands on {}{}\n", census.bands,
                       counted(machines, "machine"), is_counted ? "" : ", for edges spread at random");
@@ -148,8 +166,8 @@ std::string plan_text(const Plan& plan) {
 }
 
 std::string plan_json(const Plan& plan) {
-  const auto& [graph, is_counted, machines, limit, free_disk, run, census, costs] = plan;
-  const nlohmann::ordered_json json = {
+  const auto& [graph, is_counted, machines, limit, free_disk, run, census, costs, loads] = plan;
+  nlohmann::ordered_json json = {
       {"nodes", graph.shape.nodes},
       {"edges", graph.shape.edges},
       {"dead_ends", graph.dead_ends},
@@ -191,6 +209,13 @@ std::string plan_json(const Plan& plan) {
           {"reduce", costs.seconds.reduce},
           {"synchronisation", costs.seconds.synchronisation},
           {"round", costs.seconds.all()}}}}}};
+  if (!loads.empty()) {
+    json["cluster"] = {{"processes", machines},
+                       {"most_edges", std::llround(plan.most_edges())},
+                       {"round",
+                        {{"cpu", round_json(plan.round_on(Device::kCpu))},
+                         {"gpu", round_json(plan.round_on(Device::kGpu))}}}};
+  }
   return json.dump(2) + '\n';
 }
 
@@ -234,6 +259,11 @@ Status plan(int argc, const char* const* argv) {
   plan.census = graph ? blocks::take_census(*graph, k)
                       : blocks::expected_census(plan.graph.shape, plan.graph.dead_ends, k);
   plan.costs = blocks::textbook_costs(plan.census, plan.machines);
+  if (const auto processes = static_cast<int>(plan.machines); processes > 1) {
+    plan.loads = graph && processes <= kMostCounted
+                     ? cluster::count_loads(*graph, processes)
+                     : cluster::expected_loads(plan.graph.shape, plan.graph.dead_ends, processes);
+  }
   print_result(as_json ? plan_json(plan) : plan_text(plan));
   return Status::kDone;
 }

@@ -24,27 +24,11 @@ void discard_and_die(int signal) {
   std::raise(signal);
 }
 
-// Reports the exception in flight.
 Status report_failure() {
-  const auto say = [](const char* sentence, Status status) {
+  const auto [status, sentence] = failure_in_flight();
+  if (status != Status::kDone)
     std::fprintf(stderr, "%.*s: %s\n", static_cast<int>(program_name.size()), program_name.data(), sentence);
-    return status;
-  };
-  try {
-    throw;
-  } catch (const ClosedPipe&) {
-    return Status::kDone;
-  } catch (const UsageError& error) {
-    return say(error.what(), Status::kWrongUsage);
-  } catch (const CheckError& error) {
-    return say(error.what(), Status::kCheckFailed);
-  } catch (const std::bad_alloc&) {
-    return say(
-        "there is not enough memory for this graph; raise --memory or the limit, or use a larger machine",
-        Status::kFailed);
-  } catch (const std::exception& error) {
-    return say(error.what(), Status::kFailed);
-  }
+  return status;
 }
 
 void prepare_process() {
@@ -71,6 +55,24 @@ void prepare_process() {
 }
 
 }  // namespace
+
+Failure failure_in_flight() {
+  try {
+    throw;
+  } catch (const ClosedPipe& error) {
+    return {Status::kDone, error.what()};
+  } catch (const UsageError& error) {
+    return {Status::kWrongUsage, error.what()};
+  } catch (const CheckError& error) {
+    return {Status::kCheckFailed, error.what()};
+  } catch (const std::bad_alloc&) {
+    return {
+        Status::kFailed,
+        "there is not enough memory for this graph; raise --memory or the limit, or use a larger machine"};
+  } catch (const std::exception& error) {
+    return {Status::kFailed, error.what()};
+  }
+}
 
 int run_program(std::string_view name, Program program, int argc, const char* const* argv) {
   program_name = name;

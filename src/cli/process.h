@@ -9,6 +9,14 @@ enum class Status { kDone = 0, kFailed = 1, kWrongUsage = 2, kNotConverged = 3, 
 
 using Program = Status (*)(int argc, const char* const* argv);
 
+struct Failure {
+  Status status;
+  const char* sentence;
+};
+
+// Within a handler, for whose duration the sentence lasts.
+Failure failure_in_flight();
+
 // Runs it, and returns what main() should.
 int run_program(std::string_view name, Program program, int argc, const char* const* argv);
 

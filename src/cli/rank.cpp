@@ -11,6 +11,7 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "cli/rank_options.h"
+#include "cli/settings.h"
 #include "cli/summary.h"
 #include "graph/stored.h"
 #include "io/bytes/members.h"
@@ -49,8 +50,10 @@ std::optional<std::uint64_t> total_size(std::span<const std::string> paths) {
 
 class RankCommand {
  public:
-  explicit RankCommand(const RankOptions& options)
+  RankCommand(const RankOptions& options, cluster::Team* team)
       : options_(options),
+        team_(team),
+        checkpoint_(options.checkpoint ? std::make_unique<Checkpoint>(*options.checkpoint) : nullptr),
         output_(options.output),
         surfer_(options.surfer),
         is_sweep_(options.betas.size() > 1) {
@@ -66,21 +69,23 @@ class RankCommand {
         bytes && options_.read.node_files.empty())
       use_threads(*bytes / kBytesPerThread + 1);
     Input input = read(progress);
-    const LabelTable labels = input.labels();
     const EdgeIndex work =
-        (run_.counts.listed + labels.size()) * (options_.surfer.query_file ? kBatchWork : 1);
+        (run_.counts.listed + input.labels().size()) * (options_.surfer.query_file ? kBatchWork : 1);
     use_threads(work / kEdgesPerThread + 1);
-    run_.surfer_notes = surfer_.match(labels);
+    find_surfer(input);
+    const std::shared_ptr<const StoredGraph> stored = team_ != nullptr ? input.stored : nullptr;
+    load_if_needed(input);
+    const LabelTable labels = input.labels();
     run_.seconds.read = watch_.lap();
 
     progress.show([&] { return "building a graph of " + counted(run_.counts.listed, "edge"); });
     if (options_.validate) validator_.emplace(input.graph.edges);
     run_.seconds.validate = watch_.lap();
     if (options_.writes_records) links_ = input.graph.edges.copy();
-    Graph graph = input.stored ? Graph(*input.stored, options_.device)
-                               : Graph(std::move(input.graph.edges), options_.device);
+    Graph graph = team_ != nullptr ? Graph(*stored, options_.device, *team_)
+                  : input.stored   ? Graph(*input.stored, options_.device)
+                                   : Graph(std::move(input.graph.edges), options_.device);
     run_.size = graph.size();
-    run_.placement = graph.placement();
     run_.seconds.build = watch_.lap();
 
     if (options_.surfer.query_file) {
@@ -92,6 +97,7 @@ class RankCommand {
     output_.commit();
     if (stats_) stats_->commit();
     if (trace_) trace_->commit();
+    if (checkpoint_) checkpoint_->remove();
 
     progress.stop();
     if (!options_.quiet && reader_stayed_) print_notice(summary(run_));
@@ -118,12 +124,31 @@ class RankCommand {
     };
     watch_gpu(0);
     progress.show([] { return "reading"; });
-    Input input = read_graph(options_.inputs, options_.read, [&](EdgeIndex edges) {
+    const ReadObserver observer = [&](EdgeIndex edges) {
       progress.show([&] { return "reading: " + counted(edges, "edge"); });
       watch_gpu(edges);
-    });
+    };
+    ReadOptions how = options_.read;
+    how.in_parts = team_ != nullptr;
+    if (checkpoint_) checkpoint_->require(solve_settings(options_));
+    Input input = checkpoint_ ? checkpoint_->read(options_.inputs, how, observer)
+                              : read_graph(options_.inputs, how, observer);
+    if (team_ != nullptr && !input.stored) input.store();
     run_.files = std::move(input.files);
     run_.counts = input.counts;
+    return input;
+  }
+
+  void find_surfer(Input& input) {
+    for (double& rank : input.stored_ranks) rank /= scale(input.labels());
+    surfer_.start_from(std::move(input.stored_ranks));
+    run_.surfer_notes = surfer_.match(input.labels());
+    if (!checkpoint_) return;
+    checkpoint_->require(surfer_settings(surfer_.surfer()));
+    checkpoint_->begin();
+  }
+
+  void load_if_needed(Input& input) const {
     if (input.stored && input.stored->is_weighted && options_.writes_records)
       throw UsageError(
           "Hadoop records cannot hold this graph's weights or counted repeats; give another --format");
@@ -133,9 +158,6 @@ class RankCommand {
       require_memory(option, input.stored->shape().bytes_in_memory() + 16 * input.stored->edges());
       input.load(option);
     }
-    for (double& rank : input.stored_ranks) rank /= scale(input.labels());
-    surfer_.start_from(std::move(input.stored_ranks));
-    return input;
   }
 
   double scale(const LabelTable& labels) const {
@@ -153,7 +175,8 @@ class RankCommand {
 
   // Whether each β starts from the ranks of the one before.
   bool warms_up(const Graph& graph) const {
-    return is_sweep_ && !options_.solve.exact_steps && graph.placement().blocks.bands == 0;
+    return is_sweep_ && !options_.solve.exact_steps && graph.placement().blocks.bands == 0 &&
+           team_ == nullptr;
   }
 
   void solve_for_each_beta(Graph& graph, const LabelTable& labels, Progress& progress) {
@@ -162,7 +185,8 @@ class RankCommand {
     for (std::size_t i = 0; i < options_.betas.size() && reader_stayed_; ++i) {
       const double beta = options_.betas[i];
       if (i > 0 && warms_up(graph)) surfer_.start_from(graph.ranks());
-      const SolveOptions options = solve_options(beta, seeds.size());
+      SolveOptions options = solve_options(beta, seeds.size());
+      if (checkpoint_) options.keeper = &checkpoint_->keeper(i);
       const Solution solution = graph.solve(options, [&](std::uint64_t step, const StepTotals& totals) {
         progress.show([&] { return fmt::format("solving: step {}, Δ = {:.1e}", step, totals.delta); });
         if (!trace_) return;
@@ -211,6 +235,9 @@ class RankCommand {
   Solution record(Run::Solve solve, const SolveOptions& options, const Graph& graph, const LabelTable& labels,
                   Progress& progress) {
     run_.seconds.solve += watch_.lap();
+    run_.placement = graph.placement();
+    if (checkpoint_)
+      run_.saves = {checkpoint_->pace().saves(), checkpoint_->pace().seconds(), checkpoint_->was_found()};
     if (validator_) {
       solve.validation = validator_->check(
           options, solve.solution, graph.ranks(), [&](std::uint64_t step, const StepTotals&) {
@@ -242,7 +269,7 @@ class RankCommand {
 
   void write(Graph& graph, const LabelTable& labels, const Solution& solution, const Query& excluded,
              const std::optional<RankGroup>& group, Progress& progress) {
-    const bool as_table = output_.is_terminal() && !options_.format;
+    const bool as_table = output_.is_terminal() && !options_.format && !cluster::has_false_terminal();
     const TextSink sink = [&](std::string_view text) {
       // What goes down a pipe may come back to the terminal.
       if (options_.output == "-" || output_.is_terminal()) progress.stop();
@@ -271,6 +298,8 @@ class RankCommand {
   }
 
   const RankOptions& options_;
+  cluster::Team* team_;
+  std::unique_ptr<Checkpoint> checkpoint_;
   std::uint64_t most_threads_ = thread_count();
   OutputFile output_;
   SurferInput surfer_;
@@ -287,9 +316,9 @@ class RankCommand {
 
 }  // namespace
 
-Status rank(int argc, const char* const* argv) {
+Status rank(int argc, const char* const* argv, cluster::Team* team) {
   const std::optional<RankOptions> options = parse_rank_options(argc, argv);
-  return options ? RankCommand(*options).execute() : Status::kDone;
+  return options ? RankCommand(*options, team).execute() : Status::kDone;
 }
 
 }  // namespace pr_gpu::cli

@@ -9,6 +9,7 @@
 #include "cli/arguments.h"
 #include "cli/process.h"
 #include "cli/read_options.h"
+#include "cluster/launch.h"
 #include "gpu.h"
 #include "io/bytes/members.h"
 #include "io/bytes/output_file.h"
@@ -28,6 +29,7 @@ constexpr std::string_view kRankUsage =
   pr_gpu --top 100 graph.mtx.gz                 a file as it was published
   pr_gpu --seed Paris --top 10 links.csv        the nodes that matter most to one
   pr_gpu --memory 8G -o ranks.tsv web.txt.gz    a graph of any size, within that memory
+  mpirun -n 8 pr_gpu -o ranks.tsv web.prg       on several GPUs or machines
   pr_gpu convert graph.gml graph.prg            the graph saved for a quick start, or as other text
   pr_gpu plan web.txt.gz                        whether it fits, and where the time will go
   pr_gpu compare ranks.tsv other.tsv            how far two results are apart
@@ -69,6 +71,7 @@ constexpr std::array kRankOptions = {
     Option{"device", "D", "auto, gpu, cpu or reference (default auto: the GPU where it pays)"},
     kGpuOption,
     kBlocksOption,
+    Option{"checkpoint", "DIR", "keep the run's state in DIR, so that the same command resumes after a kill"},
     Option{"validate", "", "check the result against the serial reference"},
     Option{"top", "K", "write only the K highest ranks"},
     Option{"o,output", "FILE", "write the ranks to FILE; .gz, .zst, .xz or .bz2 compresses them"},
@@ -150,7 +153,8 @@ void refuse_clashes(const RankOptions& options) {
   const Given sweep{options.betas.size() > 1, "several values of --beta"};
   refuse(seed, "says where jumps go", {personalize});
   refuse(queries, "says where jumps go and solves start", {seed, personalize, start, stored});
-  refuse(queries, "makes a solve for each query", {sweep, {options.trace.has_value(), "--trace"}});
+  refuse(queries, "makes a solve for each query",
+         {sweep, {options.trace.has_value(), "--trace"}, {options.checkpoint.has_value(), "--checkpoint"}});
   refuse({options.device.device == Device::kReference, "--device reference"}, "holds the graph in memory",
          {{options.device.blocks.has_value(), "--blocks"}});
   refuse(start, "gives the first ranks", {stored});
@@ -191,8 +195,9 @@ std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv)
   if (arguments.is_set("help") || arguments.is_set("version")) {
     print_result(arguments.is_set("help")
                      ? help()
-                     : fmt::format("pr_gpu {} ({}; {})\n", PR_GPU_VERSION, gpu::describe_build(),
-                                   has_parquet() ? "Parquet" : "no Parquet"));
+                     : fmt::format("pr_gpu {} ({}; {}; {})\n", PR_GPU_VERSION, gpu::describe_build(),
+                                   has_parquet() ? "Parquet" : "no Parquet",
+                                   cluster::has_mpi() ? "MPI" : "no MPI"));
     return std::nullopt;
   }
 
@@ -209,6 +214,8 @@ std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv)
   options.format = choose_format(arguments, options.output, options.writes_records);
   options.stats = arguments.text("stats");
   options.trace = arguments.text("trace");
+  options.checkpoint = arguments.text("checkpoint");
+  if (options.checkpoint == "") throw UsageError("--checkpoint must name a folder");
   options.threads_are_fixed = arguments.text("threads").has_value();
   set_resources(arguments);
 
@@ -224,6 +231,10 @@ std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv)
   if (options.format == Format::kParquet) parquet_library();  // it fails now, if at all
   check_files(options);
   return options;
+}
+
+void set_rank_resources(int argc, const char* const* argv) {
+  set_resources(Arguments("pr_gpu", with_read_options(kRankOptions), argc, argv));
 }
 
 }  // namespace pr_gpu::cli

@@ -29,9 +29,13 @@ struct RankOptions {
   bool writes_records = false;   // Hadoop's, in place of that
   std::optional<std::string> stats;
   std::optional<std::string> trace;
+  std::optional<std::string> checkpoint;
 };
 
 // Returns nothing if the answer was the help or the version, which it has printed.
 std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv);
+
+// Obeys only --memory, --scratch and --threads, for a process that serves another.
+void set_rank_resources(int argc, const char* const* argv);
 
 }  // namespace pr_gpu::cli

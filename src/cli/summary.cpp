@@ -9,6 +9,7 @@
 #include <set>
 #include <tuple>
 
+#include "cli/rounds.h"
 #include "support/text.h"
 
 namespace pr_gpu::cli {
@@ -92,9 +93,26 @@ std::string describe(const BlockReport& blocks, Device device) {
   return text + (blocks.vectors_on_disk ? "; the vectors are on disk" : "; the vectors are in memory");
 }
 
+std::string describe(const ClusterReport& cluster) {
+  std::string text = fmt::format("{} processes on {}, with at most {} each", cluster.processes,
+                                 counted(cluster.machines, "machine"), counted(cluster.most_edges, "edge"));
+  if (cluster.gpus == 0) return text;
+  return text + fmt::format("; {} on GPUs, whose values go {}",
+                            cluster.gpus == cluster.processes ? "all" : fmt::to_string(cluster.gpus),
+                            cluster.is_cuda_aware ? "straight to MPI" : "through the host");
+}
+
+std::string describe(const Run::Saves& saves, const Solution& solution) {
+  return fmt::format(
+      "{}saved {} in {}",
+      saves.was_resumed ? fmt::format("resumed from step {}; ", solution.resumed_from_step.value_or(0)) : "",
+      counted(saves.count, "state"), duration(saves.seconds));
+}
+
 }  // namespace
 
 std::string duration(double seconds) {
+  if (seconds < 0.9995e-3) return fmt::format("{:.0f} µs", seconds * 1e6);
   return seconds < 0.9995 ? fmt::format("{:.{}f} ms", seconds * 1e3, seconds < 0.01 ? 1 : 0)
                           : fmt::format("{:.2f} s", seconds);
 }
@@ -107,6 +125,8 @@ void Run::add(Solve solve, bool is_query) {
   const Solution& part = solve.solution;
   all.accelerated = all.accelerated || part.accelerated;
   all.steps += part.steps;
+  if (part.resumed_from_step)
+    all.resumed_from_step = all.resumed_from_step.value_or(0) + *part.resumed_from_step;
   all.edge_visits += part.edge_visits;
   all.last.delta = std::max(all.last.delta, part.last.delta);
   all.error_bound =
@@ -149,6 +169,8 @@ std::string summary(const Run& run) {
        describe_graph(run.size.nodes, run.size.edges, run.counts, run.adds_repeats ? "added up" : "merged") +
            ", " + counted(run.size.dead_ends, "dead end"));
   line("device", describe(run.placement));
+  const ClusterReport& cluster = run.placement.cluster;
+  if (cluster.processes > 1) line("cluster", describe(cluster));
   if (run.placement.blocks.bands > 0) line("blocks", describe(run.placement.blocks, run.placement.device));
   if (!run.surfer_notes.empty()) line("surfer", fmt::to_string(fmt::join(run.surfer_notes, "; ")));
   for (const Run::Solve& solve : run.solves) {
@@ -156,6 +178,11 @@ std::string summary(const Run& run) {
                       (solve.leaked ? fmt::format("; {:.6g} of the rank was lost", *solve.leaked) : ""));
     if (solve.validation) line("validate", describe(*solve.validation));
   }
+  if (cluster.processes > 1) {
+    line("round", describe_round(cluster.measured));
+    line("planned", describe_round(cluster.predicted));
+  }
+  if (run.saves) line("state", describe(*run.saves, run.all));
   const Run::Seconds& seconds = run.seconds;
   line("time",
        fmt::format("read {}, build {}, solve {}, {}write {}", duration(seconds.read), duration(seconds.build),
@@ -193,6 +220,15 @@ std::string stats_json(const Run& run) {
         {"write", run.seconds.write}}},
   };
   if (run.placement.blocks.bands > 0) stats["blocks"] = run.placement.blocks.bands;
+  if (const ClusterReport& cluster = run.placement.cluster; cluster.processes > 1) {
+    stats["processes"] = cluster.processes;
+    stats["most_edges"] = cluster.most_edges;
+    stats["round"] = {{"measured", round_json(cluster.measured)},
+                      {"predicted", round_json(cluster.predicted)}};
+  }
+  if (run.saves) stats["checkpoint"] = {{"saves", run.saves->count}, {"seconds", run.saves->seconds}};
+  if (run.saves && run.saves->was_resumed)
+    stats["resumed_from_step"] = solution.resumed_from_step.value_or(0);
   return stats.dump(2) + '\n';
 }
 

@@ -28,6 +28,12 @@ struct Run {
     std::optional<double> leaked{};
   };
 
+  struct Saves {
+    unsigned count;
+    double seconds;  // they are part of the solve's
+    bool was_resumed;
+  };
+
   std::vector<FileReport> files;
   EdgeCounts counts;
   bool adds_repeats = false;
@@ -38,6 +44,7 @@ struct Run {
   std::vector<Solve> solves;       // of queries, only the one that is furthest from its end
   Solution all{.error_bound = 0};  // their passes added up, and the largest Δ and bound
   Seconds seconds;
+  std::optional<Saves> saves;  // with --checkpoint
 
   void add(Solve solve, bool is_query);
 };

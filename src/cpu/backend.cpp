@@ -18,9 +18,9 @@ struct Rules {
   std::array<double, kWidth> spread;
   std::array<double, kWidth> common;
 
-  Rules(const StepRequest& request, const Totals& before, NodeId nodes, const Jumps& to) : jumps(to) {
+  Rules(const StepRequest& request, NodeId nodes, const Jumps& to) : jumps(to) {
     for (std::size_t vector = 0; vector < kWidth; ++vector) {
-      const UpdateRule rule(request.beta, request.rescale[vector], before[vector].dead_end_mass, nodes, to);
+      const UpdateRule rule(request.beta, request.rescale[vector], request.dead_end_mass[vector], nodes, to);
       rescale[vector] = rule.rescale;
       damping[vector] = rule.damping;
       teleported[vector] = rule.teleported;
@@ -90,7 +90,7 @@ PR_GPU_FOR_EACH_CPU void start_tile(const Layout& layout, std::uint32_t tile, co
   const TileGrid& grid = layout.ordering.grid;
   const NodeId first = grid.first_row(tile);
   const NodeId* const out_degree = layout.out_degree.data() + first;
-  const double uniform = 1.0 / grid.nodes;
+  const double uniform = 1.0 / layout.border.all_nodes;
   state.update_rows(first, grid.rows(tile), state.tile_totals[tile] = {}, [=](At at, StepTotals& part) {
     return add_node(start != nullptr ? start[first * kWidth + at.index] : uniform, out_degree[at.row], part);
   });
@@ -104,7 +104,7 @@ class CpuBackend final : public Backend {
   explicit CpuBackend(std::shared_ptr<const Layout> layout)
       : owner_(std::move(layout)),
         layout_(*owner_),
-        state_(layout_.ordering.grid),
+        state_(layout_),
         gatherer_(layout_, state_.share.data()),
         teleport_(kWidth == 1 ? 0 : state_.rank.size()) {
     size_ = layout_.size;
@@ -140,10 +140,11 @@ class CpuBackend final : public Backend {
     return state_.add_up_tiles();
   }
 
+  void trade(const Courier& courier) override { gatherer_.trade(courier); }
+
   std::vector<Totals> advance(const StepRequest& request) override {
-    const Rules<kWidth> rules(request, state_.totals, size_.nodes, jumps_);
-    parallel_slices(layout_.remote, 0, layout_.ordering.grid.tiles(),
-                    [&](std::span<const Slice> slices) { accumulate_slices(gatherer_, slices); });
+    const Rules<kWidth> rules(request, layout_.border.all_nodes, jumps_);
+    gatherer_.accumulate_tiles(0, layout_.ordering.grid.tiles());
     for_each_tile(
         [&](std::size_t tile) { step_tile(layout_, tile, rules, request.residual, gatherer_, state_); });
     return {state_.add_up_tiles()};

@@ -19,7 +19,7 @@ struct Vectors {
   const Layout& layout;
   CorrectionRule rule{};
   Buffer<float> residual;
-  Buffer<float> correction;  // and a row of zeros after them
+  Buffer<float> correction;  // then those of the border, and a row of zeros
   Gatherer<float, kWidth> gatherer;
   std::size_t stride;  // no multiple of a page, so that the slots' streams do not meet in the cache
   Buffer<float> history;
@@ -27,11 +27,11 @@ struct Vectors {
   Vectors(const Layout& graph, unsigned slots)
       : layout(graph),
         residual(graph.size.nodes * kWidth),
-        correction(residual.size() + kWidth),
+        correction((graph.border.end() + std::size_t{1}) * kWidth),
         gatherer(graph, correction.data()),
         stride(graph.ordering.core_rows() * kWidth + 80),
         history(2 * stride * slots) {
-    std::fill_n(&correction[residual.size()], kWidth, 0);
+    std::fill_n(&correction[correction.size() - kWidth], kWidth, 0);
   }
 
   float* result_in(unsigned slot) { return &history[2 * stride * slot]; }
@@ -169,11 +169,13 @@ class CpuCorrector final : public Corrector {
     begun_ = true;
   }
 
+  void trade(const Courier& courier) override { vectors_.gatherer.trade(courier); }
+
   SweepTotals sweep(HistorySlot history) override {
     for (std::uint32_t stage = 0; stage < ordering_.stages; ++stage) {
       const std::uint32_t begin = ordering_.stage_start(stage);
       const std::uint32_t end = ordering_.stage_start(stage + 1);
-      accumulate(begin, end);
+      vectors_.gatherer.accumulate_tiles(begin, end);
       parallel_at_home(begin, end, [&](std::size_t tile) {
         TileValues<kWidth> own;
         relax_tile(vectors_, tile, work().local_rounds, own);
@@ -189,7 +191,7 @@ class CpuCorrector final : public Corrector {
   }
 
   Totals apply() override {
-    accumulate(ordering_.first_closing_tile, ordering_.grid.tiles());
+    vectors_.gatherer.accumulate_tiles(ordering_.first_closing_tile, ordering_.grid.tiles());
     parallel_at_home(0, ordering_.grid.tiles(), [&](std::size_t tile) {
       TileValues<kWidth> own;
       const bool closes = tile >= ordering_.first_closing_tile;
@@ -201,11 +203,6 @@ class CpuCorrector final : public Corrector {
   }
 
  private:
-  void accumulate(std::uint32_t begin, std::uint32_t end) {
-    parallel_slices(vectors_.layout.remote, begin, end,
-                    [&](std::span<const Slice> slices) { accumulate_slices(vectors_.gatherer, slices); });
-  }
-
   const Ordering& ordering_;
   State<kWidth>& state_;
   Vectors<kWidth> vectors_;

@@ -126,12 +126,14 @@ class Gatherer {
   // A tile's values, and zeros for padding.
   struct alignas(64) TileValues : std::array<Value, (kTiles.most_rows + 1) * kWidth> {};
 
-  // `values` has kWidth for each row, and then as many zeros.
-  Gatherer(const Layout& layout, const Value* values)
+  // `values` has kWidth for each row, the border's too, and then as many zeros.
+  Gatherer(const Layout& layout, Value* values)
       : layout_(layout),
-        values_(reinterpret_cast<const Sum*>(values)),
-        partial_(layout.size.nodes),
-        pieces_(layout.remote.starts.back().pieces) {}
+        values_(reinterpret_cast<Sum*>(values)),
+        partial_(layout.border.end()),
+        pieces_(layout.remote.starts.back().pieces) {
+    std::fill_n(partial_.data() + layout.border.first, layout.border.sent, Sum{});
+  }
 
   // Needed once, before any gathering: rows without remote edges are never written.
   void clear(std::uint32_t tile) {
@@ -140,10 +142,21 @@ class Gatherer {
   }
 
   void accumulate(std::span<const Slice> slices) {
-    const Gather gather = remote_gather(layout_.is_weighted, layout_.size.nodes * sizeof(Sum));
+    const Gather gather = remote_gather(layout_.is_weighted, layout_.border.end() * sizeof(Sum));
     if (gather == Gather::kWeighted) return accumulate_with<Gather::kWeighted>(slices);
     if (gather == Gather::kPrefetching) return accumulate_with<Gather::kPrefetching>(slices);
     accumulate_with<Gather::kPlain>(slices);
+  }
+
+  // The remote edges of tiles [begin, end), on all threads.
+  void accumulate_tiles(std::uint32_t begin, std::uint32_t end);
+
+  void trade(const Courier& courier) {
+    const std::uint32_t begin = layout_.ordering.grid.tiles();
+    const std::uint32_t end = layout_.ordering.grid.extended_to(layout_.border.end()).tiles();
+    accumulate_tiles(begin, end);
+    for (std::uint32_t tile = begin; tile < end; ++tile) add_up_hubs(tile);
+    courier.trade(partial_.data() + layout_.border.first, values_ + layout_.border.first);
   }
 
   // Goes over the bands `rounds` times if the tile has local edges, and else once. It calls finish(the band's
@@ -212,7 +225,7 @@ class Gatherer {
   }
 
   const Layout& layout_;
-  const Sum* values_;
+  Sum* values_;
   Buffer<Sum> partial_;
   Buffer<Sum> pieces_;
 };
@@ -220,6 +233,12 @@ class Gatherer {
 template <class Value, std::size_t kWidth>
 PR_GPU_FOR_EACH_CPU void accumulate_slices(Gatherer<Value, kWidth>& gatherer, std::span<const Slice> slices) {
   gatherer.accumulate(slices);
+}
+
+template <class Value, std::size_t kWidth>
+void Gatherer<Value, kWidth>::accumulate_tiles(std::uint32_t begin, std::uint32_t end) {
+  parallel_slices(layout_.remote, begin, end,
+                  [&](std::span<const Slice> slices) { accumulate_slices(*this, slices); });
 }
 
 }  // namespace pr_gpu::cpu

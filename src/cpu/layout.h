@@ -23,10 +23,11 @@ struct Shape {
 inline constexpr TilePolicy kTiles = {
     .fewest_rows = 512, .most_rows = 8192, .bands = 8, .tiles_per_stage = 8, .most_stages = 8};
 
-static_assert(kTiles.most_rows <= kMostHostTileRows);
+static_assert(kTiles.most_rows <= kMostHostTileRows && Border::kAlignment % kTiles.most_rows == 0);
 
 struct Layout : NodeOrder {
   GraphSize size;
+  Border border;  // its nodes keep their numbers as rows, in tiles that have only remote edges
   bool is_weighted;
   CoreEdges core_edges;
   HostSlices local;

@@ -100,8 +100,8 @@ NodeOrder order_nodes(const EdgeList& edges, const TilePolicy& policy) {
 }
 
 NodeOrder order_nodes(const InLinks& links, std::span<const NodeId> out_degree, const TilePolicy& policy) {
-  const bool by_degree =
-      !has_locality(static_cast<NodeId>(out_degree.size()), links.sources.size(), [&](EdgeIndex edge) {
+  const bool by_degree = !has_locality(
+      static_cast<NodeId>(out_degree.size()), links.offsets[out_degree.size()], [&](EdgeIndex edge) {
         const auto row = std::ranges::upper_bound(links.offsets, edge) - links.offsets.begin() - 1;
         return Edge{links.sources[edge], static_cast<NodeId>(row)};
       });

@@ -18,6 +18,7 @@ struct NodeOrder {
 };
 
 NodeOrder order_nodes(const EdgeList& edges, const TilePolicy& policy);
+// Of the first nodes, as many as there are out-degrees.
 NodeOrder order_nodes(const InLinks& links, std::span<const NodeId> out_degree, const TilePolicy& policy);
 
 }  // namespace pr_gpu::cpu

@@ -11,13 +11,14 @@ struct State {
   using TileTotals = std::array<CarefulTotals, kWidth>;
 
   Buffer<double> rank;
-  Buffer<double> share;  // and a row of zeros after them
-  Totals totals = Totals(kWidth);
+  Buffer<double> share;  // then those of the border, and a row of zeros
   Buffer<TileTotals> tile_totals;
 
-  explicit State(const TileGrid& grid)
-      : rank(grid.nodes * kWidth), share(rank.size() + kWidth), tile_totals(grid.tiles()) {
-    std::fill_n(&share[rank.size()], kWidth, 0);
+  explicit State(const Layout& layout)
+      : rank(layout.size.nodes * kWidth),
+        share((layout.border.end() + std::size_t{1}) * kWidth),
+        tile_totals(layout.ordering.grid.tiles()) {
+    std::fill_n(&share[share.size() - kWidth], kWidth, 0);
   }
 
   // Gives `count` rows the state that update(at, totals) returns, and adds them to `sums`.
@@ -51,7 +52,8 @@ struct State {
   }
 
   // In order, so that scheduling cannot change a bit.
-  const Totals& add_up_tiles() {
+  Totals add_up_tiles() const {
+    Totals totals(kWidth);
     for (std::size_t vector = 0; vector < kWidth; ++vector) {
       CarefulTotals sum{};
       for (const TileTotals& part : tile_totals) sum.add(part[vector]);

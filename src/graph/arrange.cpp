@@ -6,9 +6,8 @@
 #include "support/parallel.h"
 
 namespace pr_gpu {
-namespace {
 
-void even_out_in_links(InLinks& links, std::span<const NodeId> out_degree) {
+void even_out_weights(InLinks& links, std::span<const NodeId> out_degree) {
   SourceSums sums(out_degree.size());
   for (std::size_t edge = 0; edge < links.weights.size(); ++edge)
     sums.add(links.sources[edge], links.weights[edge]);
@@ -19,13 +18,10 @@ void even_out_in_links(InLinks& links, std::span<const NodeId> out_degree) {
   });
 }
 
-}  // namespace
-
 Csc arrange_csc(InLinks links, std::span<const NodeId> out_degree, const RowMap& rows) {
   const std::size_t nodes = rows.of_node.size();
   const NodeId* const row_of_node = rows.of_node.data();
   const bool is_weighted = !links.weights.empty();
-  if (is_weighted) even_out_in_links(links, out_degree);
   Csc graph{Buffer<EdgeIndex>(nodes + 1),
             Buffer<NodeId>(links.sources.size()),
             Buffer<double>(links.weights.size()),

@@ -28,22 +28,26 @@ class Bitmap {
 
   static std::uint64_t bit(std::uint32_t value) { return std::uint64_t{1} << (value % 64); }
 
-  // Inserts one end of each edge. Most find their bit set.
+  void insert(std::uint32_t value) { set(words_.data(), value); }
+
+  // Inserts one end of each edge.
   template <NodeId Edge::*kEnd>
   void insert(std::span<const Edge> edges) {
     std::uint64_t* const words = words_.data();
-    for (const Edge& edge : edges) {
-      const NodeId value = edge.*kEnd;
-      const std::atomic_ref word(words[value / 64]);
-      if ((word.load(std::memory_order_relaxed) >> value % 64 & 1) == 0)
-        word.fetch_or(bit(value), std::memory_order_relaxed);
-    }
+    for (const Edge& edge : edges) set(words, edge.*kEnd);
   }
 
   bool contains(std::uint32_t value) const { return (words_[value / 64] & bit(value)) != 0; }
   std::span<const std::uint64_t> words() const { return words_; }
 
  private:
+  // Most find their bit set.
+  static void set(std::uint64_t* words, std::uint32_t value) {
+    const std::atomic_ref word(words[value / 64]);
+    if ((word.load(std::memory_order_relaxed) >> value % 64 & 1) == 0)
+      word.fetch_or(bit(value), std::memory_order_relaxed);
+  }
+
   Buffer<std::uint64_t> words_;
 };
 

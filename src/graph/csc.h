@@ -59,8 +59,11 @@ struct RowMap {
 // each.
 Csc build_csc(EdgeList edges, const RowMap& rows);
 
-// The same from all rows of a StoredGraph, with its weights scaled as with_even_weights() does.
+// The same from all rows of a StoredGraph.
 Csc arrange_csc(InLinks links, std::span<const NodeId> out_degree, const RowMap& rows);
+
+// Scales the weights of all its rows as with_even_weights() does.
+void even_out_weights(InLinks& links, std::span<const NodeId> out_degree);
 
 // That of the reversed graph, with nodes for rows: its sources are each node's targets.
 Csc out_links(EdgeList edges);

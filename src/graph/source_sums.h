@@ -4,7 +4,7 @@
 #include <span>
 
 #include "pr_gpu/edges.h"
-#include "support/arithmetic.h"
+#include "support/disk_array.h"
 
 namespace pr_gpu {
 
@@ -15,9 +15,18 @@ class SourceSums {
 
   void add(NodeId source, double weight) {
     CarefulSum& sum = sums_[source];
-    if (weight > kHuge && sum.sum >= 0) sum = {sum.sum * kShrink, sum.error * kShrink};
+    if (weight > kHuge) sum = shrunk(sum);
     sum.add(weight > kHuge || sum.sum < 0 ? weight * kShrink : weight);
   }
+
+  // Adds a node's sum from another SourceSums.
+  void add(NodeId source, const CarefulSum& other) {
+    CarefulSum& sum = sums_[source];
+    if (other.sum < 0) sum = shrunk(sum);
+    sum.add(sum.sum < 0 ? shrunk(other) : other);
+  }
+
+  CarefulSum* data() { return sums_.data(); }
 
   // From here on, `error` holds the out-degree.
   void close(std::size_t first, std::span<const NodeId> out_degrees) {
@@ -25,6 +34,13 @@ class SourceSums {
       CarefulSum& sum = sums_[first++];
       sum = {sum.value(), static_cast<double>(out_degree)};
     }
+  }
+
+  // The first `count` nodes, whose out-degrees start at `first`.
+  void close(const DiskArray<NodeId>& out_degrees, std::uint64_t first, std::size_t count) {
+    parallel_ranges(count, [&](std::size_t begin, std::size_t end) {
+      close(begin, out_degrees.load(first + begin, end - begin));
+    });
   }
 
   double even(NodeId source, double weight) const {
@@ -36,6 +52,10 @@ class SourceSums {
   // A power of two changes no digit, and keeps a sum in range. The sign marks the sums that were shrunk.
   static constexpr double kHuge = 0x1p900;
   static constexpr double kShrink = -0x1p-200;
+
+  static CarefulSum shrunk(const CarefulSum& sum) {
+    return sum.sum < 0 ? sum : CarefulSum{sum.sum * kShrink, sum.error * kShrink};
+  }
 
   Buffer<CarefulSum> sums_;
 };

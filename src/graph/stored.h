@@ -3,8 +3,10 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
+#include "graph/border.h"
 #include "graph/csc.h"
 #include "graph/footprint.h"
 #include "graph/stored_labels.h"
@@ -20,6 +22,12 @@ struct Stripe {
   bool is_part_of_row;
 };
 
+inline EdgeIndex edges_in(std::span<const Stripe> stripes) {
+  EdgeIndex edges = 0;
+  for (const Stripe& stripe : stripes) edges += stripe.end_edge - stripe.first_edge;
+  return edges;
+}
+
 struct StoredGraph {
   NodeId nodes = 0;
   NodeId dead_ends = 0;
@@ -32,7 +40,12 @@ struct StoredGraph {
   // Whether the opposites of some or all edges were added.
   bool has_undirected = false;
   bool has_directed = true;
+  std::string path{};  // of the saved graph that it is, if other processes can open that
+  // Set for a process's part, whose weights are even already, and whose out-degrees count all parts' edges.
+  std::optional<Border> part_border{};
 
+  Border border() const { return part_border.value_or(Border::none(nodes)); }
+  bool has_uneven_weights() const { return is_weighted && !part_border; }
   EdgeIndex edges() const { return sources.size(); }
   GraphShape shape() const { return {nodes, edges(), labels.text.size(), is_weighted}; }
 

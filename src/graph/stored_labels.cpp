@@ -30,6 +30,15 @@ Labels StoredLabels::load(std::uint64_t first, std::uint64_t end, std::uint64_t 
   return labels;
 }
 
+void StoredLabels::for_each_piece(std::uint64_t first, std::uint64_t end,
+                                  const LabelTable::PieceVisitor& visit) const {
+  for (const std::uint64_t bytes = piece_bytes(); first < end;) {
+    const Labels piece = load(first, end, bytes);
+    visit(static_cast<NodeId>(first), piece);
+    first += piece.size();
+  }
+}
+
 std::uint64_t StoredLabels::append(const Labels& labels) {
   const std::uint64_t first = size();
   const std::uint64_t base = text.append(labels.text);
@@ -46,13 +55,7 @@ std::string LabelTable::operator[](std::size_t node) const {
 }
 
 void LabelTable::for_each_piece(const PieceVisitor& visit) const {
-  if (held_ != nullptr) return visit(0, *held_);
-  const std::uint64_t bytes = StoredLabels::piece_bytes();
-  for (std::uint64_t first = 0; first < size();) {
-    const Labels piece = stored_->load(first, size(), bytes);
-    visit(static_cast<NodeId>(first), piece);
-    first += piece.size();
-  }
+  held_ != nullptr ? visit(0, *held_) : stored_->for_each_piece(0, size(), visit);
 }
 
 }  // namespace pr_gpu

@@ -20,6 +20,9 @@ class StoredLabels {
   // From `first` on, as many before `end` as take about `most_bytes`, and at least one.
   Labels load(std::uint64_t first, std::uint64_t end, std::uint64_t most_bytes = UINT64_MAX) const;
 
+  // Nodes [first, end), in order.
+  void for_each_piece(std::uint64_t first, std::uint64_t end, const LabelTable::PieceVisitor& visit) const;
+
   // By one thread at a time. Returns the first one's index.
   std::uint64_t append(const Labels& labels);
 

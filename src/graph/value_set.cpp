@@ -20,6 +20,18 @@ ValueSet::ValueSet(Bitmap bits) : bits_(std::move(bits)), set_before_(bits_.word
   }
 }
 
+Buffer<std::uint32_t> ValueSet::members() const {
+  Buffer<std::uint32_t> values(size_);
+  parallel_ranges(set_before_.size(), [&](std::size_t begin, std::size_t end) {
+    std::size_t next = set_before_[begin];
+    for (std::size_t word = begin; word < end; ++word) {
+      for (std::uint64_t bits = bits_.words()[word]; bits != 0; bits &= bits - 1)
+        values[next++] = static_cast<std::uint32_t>(64 * word + std::countr_zero(bits));
+    }
+  });
+  return values;
+}
+
 void ValueSet::renumber(std::span<Edge> edges) const { renumber_by(*this, edges); }
 
 std::uint64_t ValueSet::count_below(std::uint64_t value) const {

@@ -1,5 +1,4 @@
-// The labels of a graph that has only small whole numbers. A node's number is the count of values below its
-// own.
+// Small whole numbers, such as a graph's labels, each numbered by the count of those below it.
 #pragma once
 
 #include <bit>
@@ -16,6 +15,9 @@ class ValueSet {
   static std::uint64_t bytes_for(std::uint32_t largest) { return (largest / 64 + std::uint64_t{1}) * 12; }
 
   std::uint64_t size() const { return size_; }
+
+  // In ascending order.
+  Buffer<std::uint32_t> members() const;
 
   // From values to node numbers.
   void renumber(std::span<Edge> edges) const;

@@ -58,11 +58,18 @@ class GivenFile {
     return fs::file_size(path_) < 1 << 22 || is_packed(source);
   }
 
-  void read(Destination& destination, std::uint32_t index) {
+  const std::string& path() const { return path_; }
+
+  std::optional<std::string> properties_path() const {
     const std::string extension = extension_of(without_compression(path_));
-    if (const std::string other = beside(path_, ".properties");
-        (extension == ".graph" || extension == ".e") && is_file(other)) {
-      Source source = open_file(other);
+    const std::string other = beside(path_, ".properties");
+    return (extension == ".graph" || extension == ".e") && is_file(other) ? std::optional(other)
+                                                                          : std::nullopt;
+  }
+
+  void read(Destination& destination, std::uint32_t index) {
+    if (const std::optional<std::string> other = properties_path()) {
+      Source source = open_file(*other);
       keep_properties(source);
     }
     Source file = open_file(path_, &destination.bytes_read);
@@ -72,8 +79,9 @@ class GivenFile {
       const std::string& format = destination.options.format;
       if (source.peek(kSavedSignature.size()).starts_with(kSavedSignature) ||
           (format.empty() && extension_of(source.path()) == ".prg")) {
-        saved = open_saved(&source == &file && is_file(path_) ? File::open(path_, source.name())
-                                                              : copy_to_scratch(source));
+        const bool is_plain = &source == &file && is_file(path_);
+        saved = open_saved(is_plain ? File::open(path_, source.name()) : copy_to_scratch(source));
+        if (is_plain) saved->path = fs::absolute(path_);
         return;
       }
       if (lists_nodes_ || format == "nodes" || (format.empty() && extension_of(source.path()) == ".v"))
@@ -257,10 +265,7 @@ Input take_saved(StoredGraph saved, std::span<Reading* const> readings, const Re
   return input;
 }
 
-}  // namespace
-
-Input read_graph(std::span<const std::string> paths, const ReadOptions& options,
-                 const ReadObserver& observer) {
+std::deque<GivenFile> given_files(std::span<const std::string> paths, const ReadOptions& options) {
   std::deque<GivenFile> files;
   list_files(paths, false, options.members, files);
   list_files(options.node_files, true, "", files);
@@ -271,6 +276,23 @@ Input read_graph(std::span<const std::string> paths, const ReadOptions& options,
         std::ranges::count(paths, nodes) == 0)
       files.emplace_back(nodes, true);
   }
+  return files;
+}
+
+}  // namespace
+
+std::vector<std::string> input_files(std::span<const std::string> paths, const ReadOptions& options) {
+  std::vector<std::string> all;
+  for (const GivenFile& file : given_files(paths, options)) {
+    all.push_back(file.path());
+    if (const std::optional<std::string> other = file.properties_path()) all.push_back(*other);
+  }
+  return all;
+}
+
+Input read_graph(std::span<const std::string> paths, const ReadOptions& options,
+                 const ReadObserver& observer) {
+  std::deque<GivenFile> files = given_files(paths, options);
   Destination destination{options, observer};
   if (std::ranges::count(paths, "-") == 0) {
     for (const GivenFile& file : files) destination.file_bytes += file.size();
@@ -285,7 +307,7 @@ Input read_graph(std::span<const std::string> paths, const ReadOptions& options,
       std::ranges::find_if(files, [](const GivenFile& file) { return file.saved.has_value(); });
   Input input = saved != files.end() ? take_saved(saved->saved.value_or(StoredGraph()), readings, options)
                                      : join_texts(files, readings, destination);
-  if (input.stored && input.stored->shape().bytes_in_memory() <= destination.memory())
+  if (input.stored && !options.in_parts && input.stored->shape().bytes_in_memory() <= destination.memory())
     input.graph.labels = input.stored->labels.load(0, input.stored->nodes);
   if (!options.may_spill) input.load("this graph");
   for (FileReport& report : input.files) {

@@ -53,25 +53,11 @@ std::uint64_t for_each_section(const SavedHeader& header, Graph& graph, Visit vi
   return end;
 }
 
-std::string_view as_text(std::span<const std::byte> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
-template <class T>
-void write_section(const DiskArray<T>& array, const Section& section, const TextSink& sink) {
-  constexpr std::uint64_t kPart = 64 * Section::kPage / sizeof(T);
-  Buffer<std::uint64_t> sums;
-  for (std::uint64_t first = 0; first < array.size(); first += kPart) {
-    const Buffer<T> items = array.load(first, std::min(kPart, array.size() - first));
-    const std::span<const std::byte> bytes = std::as_bytes(std::span(items));
-    for (std::size_t at = 0; at < bytes.size(); at += Section::kPage) {
-      sums.push_back(Section::checksum(bytes.subspan(at, std::min(Section::kPage, bytes.size() - at)),
-                                       section.start + first * sizeof(T) + at));
-    }
-    sink(as_text(bytes));
-  }
-  sink(std::string(section.padded() - section.bytes, '\0'));
-  sink(as_text(std::as_bytes(std::span(sums))));
+// Zeros stand for what the file lacks.
+SavedHeader header_of(const File& file) {
+  SavedHeader header{};
+  file.read(0, std::as_writable_bytes(std::span(&header, 1)).first(std::min(file.size(), sizeof(header))));
+  return header;
 }
 
 }  // namespace
@@ -84,9 +70,10 @@ void save_graph(const StoredGraph& graph, const TextSink& sink) {
       {}, kVersion, flags, graph.nodes, graph.edges(), graph.dead_ends, graph.labels.text.size(), 0, 0};
   std::ranges::copy(kSavedSignature, header.signature.begin());
   header.checksum = header.right_checksum();
-  sink(as_text(std::as_bytes(std::span(&header, 1))));
-  for_each_section(header, graph,
-                   [&](const auto& array, const Section& section) { write_section(array, section, sink); });
+  sink({reinterpret_cast<const char*>(&header), sizeof(header)});
+  for_each_section(header, graph, [&]<class T>(const DiskArray<T>& array, const Section& section) {
+    section.write<T>([&](std::uint64_t first, std::size_t count) { return array.load(first, count); }, sink);
+  });
 }
 
 StoredGraph open_saved(const std::shared_ptr<File>& file) {
@@ -95,8 +82,7 @@ StoredGraph open_saved(const std::shared_ptr<File>& file) {
     throw Error(fmt::format("{} is cut short at {} of {}; copy it again, or make it anew with pr_gpu convert",
                             file->name(), fmt::group_digits(file->size()), counted(bytes, "byte")));
   };
-  SavedHeader header{};
-  file->read(0, std::as_writable_bytes(std::span(&header, 1)).first(std::min(file->size(), sizeof(header))));
+  const SavedHeader header = header_of(*file);
   if (!kSavedSignature.starts_with(
           {header.signature.data(), std::min(file->size(), header.signature.size())}))
     throw Error(file->name() + " is damaged, or is no saved graph; if it is text, give --input-format");
@@ -124,6 +110,32 @@ StoredGraph open_saved(const std::shared_ptr<File>& file) {
   if (file->size() > size || graph.offsets[0] != 0 || graph.offsets[graph.nodes] != header.edges)
     refuse_damaged(*file);
   return graph;
+}
+
+std::uint64_t fingerprint(const std::shared_ptr<File>& file) {
+  constexpr std::uint64_t kPart = 1 << 20;
+  std::vector<Section> parts;
+  const auto cover = [&](std::uint64_t begin, std::uint64_t end) {
+    for (; begin < end; begin += kPart) parts.push_back({begin, std::min(kPart, end - begin)});
+  };
+  const SavedHeader header = header_of(*file);
+  if (std::ranges::equal(header.signature, kSavedSignature)) {
+    // Its checksums stand for its pages.
+    const StoredGraph graph = open_saved(file);
+    cover(0, sizeof(header));
+    for_each_section(header, graph, [&](const auto& /*array*/, const Section& section) {
+      cover(section.start + section.padded(), section.end());
+    });
+  } else {
+    cover(0, file->size());
+  }
+  std::vector<std::uint64_t> sums(parts.size());
+  parallel_for(parts.size(), [&](std::size_t part) {
+    Buffer<std::byte> bytes(parts[part].bytes);
+    file->read(parts[part].start, bytes);
+    sums[part] = checksum_of(bytes);
+  });
+  return checksum_of(sums);
 }
 
 }  // namespace pr_gpu

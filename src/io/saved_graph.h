@@ -13,4 +13,7 @@ inline constexpr std::string_view kSavedSignature = "\x89PRG\r\n\x1A\n";
 // It checks the header and the size now, and each page when that is read.
 StoredGraph open_saved(const std::shared_ptr<File>& file);
 
+// A checksum of any file, which for a saved graph needs only a small part of it.
+std::uint64_t fingerprint(const std::shared_ptr<File>& file);
+
 }  // namespace pr_gpu

@@ -98,8 +98,10 @@ void shape_graph(Collected collected, const std::function<bool(Place)>& is_mirro
 void shape_saved_graph(StoredGraph saved, const ReadOptions& options, Input& input) {
   refuse_for_saved(saved, options);
   // Not every run needs the degrees, and labels that stay on disk would be read only after the solve.
-  saved.out_degree.check();
-  if (!saved.shape().fits_in_memory()) saved.labels.starts.check(), saved.labels.text.check();
+  if (!options.in_parts) {
+    saved.out_degree.check();
+    if (!saved.shape().fits_in_memory()) saved.labels.starts.check(), saved.labels.text.check();
+  }
   FileReport& report = input.files[0];
   report.format = "saved graph";
   const bool mirrors = options.undirected && saved.has_directed;

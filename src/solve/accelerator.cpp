@@ -20,7 +20,7 @@ constexpr double kStepFloor = 1e-16;
 // jumps go.
 bool can_be_corrected(const Surfer& surfer) {
   return surfer.dangling != Dangling::kSpread ||
-         (surfer.batch.empty() && std::ranges::equal(surfer.spread, surfer.teleport));
+         (surfer.batch.empty() && surfer.seeds.empty() && std::ranges::equal(surfer.spread, surfer.teleport));
 }
 
 }  // namespace
@@ -45,6 +45,16 @@ void Accelerator::see(double delta) {
   delta_ = delta;
 }
 
+void Accelerator::keep_in(Notes& notes) {
+  bool corrects = corrector_ != nullptr;
+  notes.keep("corrects", corrects);
+  if (!corrects) corrector_.reset();
+  notes.keep("power_steps", steps_);
+  notes.keep("last_delta", delta_);
+  notes.keep("rate", rate_);
+  notes.keep("delta_to_beat", to_beat_);
+}
+
 // In units of a power step. A correction gains up to six digits, for its two ends and a certifying step. A
 // digit is priced as if the graph had traps, whose error fades only by β: power steps from uniform ranks may
 // never stir that error, as between separate components, but sweeps do.
@@ -63,7 +73,6 @@ std::optional<Correction> Accelerator::prepare(StepRequest& request) {
   if (request.most_steps > 2 && pays()) correction = correct(request);
   // A graph that has stepped fast for a while is not looked at after every step.
   request.most_steps = std::min<std::uint64_t>(request.most_steps, correction || steps_ < 4 ? 1 : 4);
-  if (corrector_) request.residual = corrector_->residual();
   return correction;
 }
 

@@ -8,6 +8,7 @@
 
 #include "backend/backend.h"
 #include "backend/corrector.h"
+#include "solve/notes.h"
 
 namespace pr_gpu {
 
@@ -27,6 +28,11 @@ class Accelerator {
 
   // Called with the Δ of each power step.
   void see(double delta);
+
+  // Where a power step is to leave its residual, or null.
+  float* residual() const { return corrector_ ? corrector_->residual() : nullptr; }
+
+  void keep_in(Notes& notes);
 
  private:
   bool pays() const;

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "backend/spelled_surfer.h"
 #include "pr_gpu/error.h"
 #include "solve/accelerator.h"
+#include "solve/keeper.h"
 #include "solve/order_proof.h"
 
 namespace pr_gpu {
@@ -48,6 +50,13 @@ class DeltaWatch {
   // This cannot end a run early: rank that travels down a long path keeps Δ level too, and then settles.
   bool oscillating() const { return beta_ == 1 && level_steps_ >= 4; }
 
+  void keep_in(Notes& notes) {
+    notes.keep("lowest_delta", lowest_);
+    notes.keep("idle_steps", idle_steps_);
+    notes.keep("level_delta", level_);
+    notes.keep("level_steps", level_steps_);
+  }
+
  private:
   double beta_;
   double lowest_ = INFINITY;
@@ -77,6 +86,144 @@ void certify(Solution& solution, double rounding, const SolveOptions& options) {
     solution.error_bound = (options.beta * solution.last.delta + rounding) / (1 - options.beta);
 }
 
+// One solve, from the backend's reset to the certifying step.
+class Driver {
+ public:
+  Driver(Backend& backend, const SolveOptions& options, const StepObserver& observer)
+      : backend_(backend),
+        options_(options),
+        observer_(observer),
+        last_(backend.reset(options.surfer)),
+        roundings_(last_.size()),
+        solution_{.last = worst_of(last_), .error_bound = {}},
+        power_limit_(default_step_limit(options, std::max(solution_.last.rank_sum, 1.0))),
+        limit_(options.exact_steps.value_or(options.max_steps.value_or(power_limit_))),
+        accelerator_(backend, options),
+        watch_(options.beta) {
+    if (options.prove_order) proof_.emplace(*options.prove_order, backend.size().nodes);
+  }
+
+  // The backend has the state's ranks.
+  void resume(const SolveState& state) {
+    Notes notes(state.notes);
+    keep_in(notes);
+    solution_.resumed_from_step = solution_.steps;
+    for (const ObservedStep& step : state.steps) observe(step);
+    take_steps();
+  }
+
+  std::vector<Solution> run() {
+    while (!reason_to_stop()) {
+      prepare_request();
+      if (options_.keeper != nullptr && solution_.steps > 0)
+        options_.keeper->offer(backend_.size().nodes, [&] { return state(); });
+      take_steps();
+    }
+    solution_.stop = reason_to_stop().value_or(Stop::kStepLimit);
+    std::vector<Solution> solutions(last_.size(), solution_);
+    for (std::size_t vector = 0; vector < last_.size(); ++vector) {
+      solutions[vector].last = last_[vector];
+      certify(solutions[vector], roundings_[vector], options_);
+      if (!is_fixed() && solutions[vector].converged) solutions[vector].stop = Stop::kConverged;
+    }
+    return solutions;
+  }
+
+ private:
+  bool is_fixed() const { return options_.exact_steps.has_value(); }
+  double look_at_delta() const { return proof_ ? proof_->next_look() * (1 - options_.beta) : -1; }
+
+  std::optional<Stop> reason_to_stop() const {
+    if (!is_fixed() && solution_.converged) return Stop::kConverged;
+    if (is_proved_) return Stop::kOrderProved;
+    if (!is_fixed() && watch_.at_rounding_floor()) return Stop::kRoundingFloor;
+    if (solution_.steps < limit_) return std::nullopt;
+    if (is_fixed()) return Stop::kStepsTaken;
+    return watch_.oscillating() ? Stop::kOscillating : Stop::kStepLimit;
+  }
+
+  void prepare_request() {
+    request_ = {options_.beta, limit_ - solution_.steps,
+                is_fixed() ? -1 : std::max(options_.tolerance, look_at_delta())};
+    const std::optional<Correction> correction = accelerator_.prepare(request_);
+    if (!correction) return;
+    solution_.accelerated = true;
+    solution_.steps += correction->sweeps;
+    solution_.edge_visits += correction->edge_visits;
+    last_ = correction->totals.value_or(last_);
+    // At worst, power steps start afresh from here.
+    if (!options_.max_steps) limit_ = solution_.steps + power_limit_;
+    watch_ = DeltaWatch(options_.beta);
+  }
+
+  void take_steps() {
+    for (std::size_t vector = 0; vector < last_.size(); ++vector)
+      request_.dead_end_mass[vector] = last_[vector].dead_end_mass;
+    request_.residual = accelerator_.residual();
+    for (const Totals& step : backend_.advance(request_)) {
+      ++solution_.steps;
+      solution_.edge_visits += backend_.size().edges;
+      solution_.last = worst_of(step);
+      observe({solution_.steps, solution_.last});
+      for (std::size_t vector = 0; vector < step.size(); ++vector) {
+        roundings_[vector] = backend_.step_rounding() * std::max(last_[vector].rank_sum, 1.0);
+        check_conservation(solution_.steps, options_, last_[vector], step[vector].rank_sum,
+                           roundings_[vector]);
+      }
+      last_ = step;
+      watch_.see(solution_.last.delta);
+      accelerator_.see(solution_.last.delta);
+      certify(solution_, std::ranges::max(roundings_), options_);
+    }
+    if (proof_ && !solution_.converged && solution_.last.delta <= look_at_delta())
+      is_proved_ = proof_->holds(backend_, last_.size(), solution_.error_bound.value_or(INFINITY));
+  }
+
+  void observe(const ObservedStep& step) {
+    if (options_.keeper != nullptr) observed_.push_back(step);
+    if (observer_) observer_(step.step, step.totals);
+  }
+
+  // All that lasts from prepare_request() to take_steps(), for one vector.
+  void keep_in(Notes& notes) {
+    notes.keep("steps", solution_.steps);
+    notes.keep("edge_visits", solution_.edge_visits);
+    notes.keep("accelerated", solution_.accelerated);
+    notes.keep("dead_end_mass", last_[0].dead_end_mass);
+    notes.keep("rank_sum", last_[0].rank_sum);
+    notes.keep("power_limit", power_limit_);
+    notes.keep("limit", limit_);
+    notes.keep("beta", request_.beta);
+    notes.keep("most_steps", request_.most_steps);
+    notes.keep("halt_at_delta", request_.halt_at_delta);
+    notes.keep("rescale", request_.rescale[0]);
+    accelerator_.keep_in(notes);
+    watch_.keep_in(notes);
+    if (proof_) proof_->keep_in(notes);
+  }
+
+  SolveState state() {
+    Notes notes;
+    keep_in(notes);
+    return {notes.text(), observed_, backend_.rank_reader()};
+  }
+
+  Backend& backend_;
+  const SolveOptions& options_;
+  const StepObserver& observer_;
+  Totals last_;
+  std::vector<double> roundings_;
+  Solution solution_;  // of the vector that is furthest from its end
+  std::uint64_t power_limit_;
+  std::uint64_t limit_;
+  Accelerator accelerator_;
+  DeltaWatch watch_;
+  std::optional<OrderProof> proof_;
+  bool is_proved_ = false;
+  StepRequest request_{};
+  std::vector<ObservedStep> observed_;
+};
+
 }  // namespace
 
 // Δ starts at most at twice the rank sum.
@@ -103,73 +250,15 @@ std::vector<Solution> solve_vectors(Backend& backend, const SolveOptions& option
                                     const StepObserver& observer) {
   options.check();
   options.surfer.check(backend.size().nodes);
-  if (!options.surfer.seeds.empty() && !backend.takes_seeds()) {
-    const Buffer<double> teleport = teleport_of(options.surfer.seeds, backend.size().nodes);
-    SolveOptions spelled = options;
-    spelled.surfer.seeds = {};
-    spelled.surfer.teleport = teleport;
-    return solve_vectors(backend, spelled, observer);
-  }
-  Totals last = backend.reset(options.surfer);
-  std::vector<double> roundings(last.size());
-  Solution solution{.last = worst_of(last),
-                    .error_bound = {}};  // of the vector that is furthest from its end
-
-  const double beta = options.beta;
-  const bool fixed = options.exact_steps.has_value();
-  const std::uint64_t power_limit = default_step_limit(options, std::max(solution.last.rank_sum, 1.0));
-  std::uint64_t limit = options.exact_steps.value_or(options.max_steps.value_or(power_limit));
-  Accelerator accelerator(backend, options);
-  DeltaWatch watch(beta);
-  std::optional<OrderProof> proof;
-  if (options.prove_order) proof.emplace(*options.prove_order, backend.size().nodes);
-  bool is_proved = false;
-  const auto reason_to_stop = [&]() -> std::optional<Stop> {
-    if (!fixed && solution.converged) return Stop::kConverged;
-    if (is_proved) return Stop::kOrderProved;
-    if (!fixed && watch.at_rounding_floor()) return Stop::kRoundingFloor;
-    if (solution.steps < limit) return std::nullopt;
-    if (fixed) return Stop::kStepsTaken;
-    return watch.oscillating() ? Stop::kOscillating : Stop::kStepLimit;
-  };
-  while (!reason_to_stop()) {
-    const double look_at_delta = proof ? proof->next_look() * (1 - beta) : -1;
-    StepRequest request{beta, limit - solution.steps,
-                        fixed ? -1 : std::max(options.tolerance, look_at_delta)};
-    if (const std::optional<Correction> correction = accelerator.prepare(request)) {
-      solution.accelerated = true;
-      solution.steps += correction->sweeps;
-      solution.edge_visits += correction->edge_visits;
-      last = correction->totals.value_or(last);
-      // At worst, power steps start afresh from here.
-      if (!options.max_steps) limit = solution.steps + power_limit;
-      watch = DeltaWatch(beta);
-    }
-    for (const Totals& step : backend.advance(request)) {
-      ++solution.steps;
-      solution.edge_visits += backend.size().edges;
-      solution.last = worst_of(step);
-      if (observer) observer(solution.steps, solution.last);
-      for (std::size_t vector = 0; vector < step.size(); ++vector) {
-        roundings[vector] = backend.step_rounding() * std::max(last[vector].rank_sum, 1.0);
-        check_conservation(solution.steps, options, last[vector], step[vector].rank_sum, roundings[vector]);
-      }
-      last = step;
-      watch.see(solution.last.delta);
-      accelerator.see(solution.last.delta);
-      certify(solution, std::ranges::max(roundings), options);
-    }
-    if (proof && !solution.converged && solution.last.delta <= look_at_delta)
-      is_proved = proof->holds(backend, last.size(), solution.error_bound.value_or(INFINITY));
-  }
-  solution.stop = reason_to_stop().value_or(Stop::kStepLimit);
-  std::vector<Solution> solutions(last.size(), solution);
-  for (std::size_t vector = 0; vector < last.size(); ++vector) {
-    solutions[vector].last = last[vector];
-    certify(solutions[vector], roundings[vector], options);
-    if (!fixed && solutions[vector].converged) solutions[vector].stop = Stop::kConverged;
-  }
-  return solutions;
+  const std::optional<SolveState> state =
+      options.keeper != nullptr ? options.keeper->load(backend.size().nodes) : std::nullopt;
+  SolveOptions own = options;
+  if (state) own.surfer.read_start = state->ranks;
+  const SpelledSurfer surfer(own.surfer, backend);
+  own.surfer = *surfer;
+  Driver driver(backend, own, observer);
+  if (state) driver.resume(*state);
+  return driver.run();
 }
 
 }  // namespace pr_gpu

@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "backend/backend.h"
+#include "solve/notes.h"
 
 namespace pr_gpu {
 
@@ -14,6 +15,8 @@ class OrderProof {
 
   // The error bound at which the next look is worth its sort.
   double next_look() const { return next_look_; }
+
+  void keep_in(Notes& notes) { notes.keep("next_look", next_look_); }
 
   // Whether the leaders are in order, and above all other nodes, in each vector.
   bool holds(Backend& backend, std::size_t vectors, double error_bound);

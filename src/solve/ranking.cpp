@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "graph/row_merger.h"
 #include "support/limits.h"
 
 namespace pr_gpu {
@@ -41,28 +40,30 @@ Ranking ranking_of(Ranking leaders, const Labels& labels, std::size_t top, const
   return leaders;
 }
 
-void rank_pieces(const Backend& backend, const LabelTable& labels, std::size_t top,
-                 const Selection& selection, const RankSink& sink) {
-  RowMerger merger;
-  labels.for_each_piece([&](NodeId first, const Labels& piece) {
-    Query excluded;
-    for (const Seed& seed : selection.excluded) {
-      if (seed.node >= first && seed.node - first < piece.size()) excluded.push_back({seed.node - first, 0});
-    }
-    const Ranking ranking =
-        ranking_of(leaders_among(backend.some_ranks(first, piece.size()), top + excluded.size()), piece, top,
-                   {selection.scale, selection.without_zeros, excluded});
-    merger.add_run(ranking.nodes.size(), [&](std::size_t i) {
-      return RowMerger::Row{{rank_key(ranking.ranks[i]), 0}, piece[ranking.nodes[i]]};
-    });
-  });
-  trim_memory();
+Ranking rank_piece(const VectorReader& ranks, NodeId first, const Labels& piece, std::size_t top,
+                   const Selection& selection) {
+  Query excluded;
+  for (const Seed& seed : selection.excluded) {
+    if (seed.node >= first && seed.node - first < piece.size()) excluded.push_back({seed.node - first, 0});
+  }
+  top = std::min(top, piece.size());
+  return ranking_of(leaders_among(ranks(first, piece.size()), top + excluded.size()), piece, top,
+                    {selection.scale, selection.without_zeros, excluded});
+}
 
+void RankMerger::add(const Ranking& ranking, const Labels& labels) {
+  rows_.add_run(ranking.nodes.size(), [&](std::size_t i) {
+    return RowMerger::Row{{rank_key(ranking.ranks[i]), 0}, labels[ranking.nodes[i]]};
+  });
+}
+
+void RankMerger::merge(std::size_t top, const RankSink& sink) const {
+  trim_memory();
   const std::uint64_t most_bytes = std::clamp<std::uint64_t>(memory_left() / 16, 1 << 16, 1 << 24);
   Ranking ranking;
   Labels names;
   std::size_t left = top;
-  merger.merge([&](const RowMerger::Row& row) {
+  rows_.merge([&](const RowMerger::Row& row) {
     if (names.text.size() + 32 * names.size() >= most_bytes)
       sink(std::exchange(ranking, {}), std::exchange(names, {}));
     ranking.nodes.push_back(static_cast<NodeId>(names.size()));

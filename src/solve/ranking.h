@@ -2,14 +2,25 @@
 #pragma once
 
 #include "backend/backend.h"
+#include "graph/row_merger.h"
 
 namespace pr_gpu {
 
 // `leaders` are as Backend::leaders() gives them, for `top` and the excluded nodes together.
 Ranking ranking_of(Ranking leaders, const Labels& labels, std::size_t top, const Selection& selection);
 
-// For labels on disk: each piece is ranked by itself, and the pieces are merged.
-void rank_pieces(const Backend& backend, const LabelTable& labels, std::size_t top,
-                 const Selection& selection, const RankSink& sink);
+// For labels that are on disk or in several processes: each piece is ranked by itself, and the pieces are
+// merged. The result's nodes count from `first`.
+Ranking rank_piece(const VectorReader& ranks, NodeId first, const Labels& piece, std::size_t top,
+                   const Selection& selection);
+
+class RankMerger {
+ public:
+  void add(const Ranking& ranking, const Labels& labels);
+  void merge(std::size_t top, const RankSink& sink) const;
+
+ private:
+  RowMerger rows_;
+};
 
 }  // namespace pr_gpu

@@ -75,7 +75,6 @@ Query normalised_query(Query weights) {
 }
 
 Buffer<double> teleport_of(std::span<const Seed> query, NodeId nodes) {
-  check_query(query, nodes);
   Buffer<double> teleport(nodes, 0);
   for (const Seed& seed : query) teleport[seed.node] = seed.chance;
   return teleport;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <utility>
 
 #include "pr_gpu/buffer.h"
@@ -31,7 +32,33 @@ struct Section {
 
   // From an offset within the section. Throws Error if a checksum is wrong.
   void read(const File& file, std::uint64_t offset, std::span<std::byte> room) const;
+
+  // Gives sink(text) all of it. load(first, count) returns some of its items.
+  template <class T, class Load, class Sink>
+  void write(const Load& load, const Sink& sink) const {
+    constexpr std::uint64_t kPart = 64 * kPage / sizeof(T);
+    const auto put = [&](std::span<const std::byte> some) {
+      sink(std::string_view(reinterpret_cast<const char*>(some.data()), some.size()));
+    };
+    Buffer<std::uint64_t> sums;
+    for (std::uint64_t first = 0; first < bytes / sizeof(T); first += kPart) {
+      const auto items = load(first, std::min(kPart, bytes / sizeof(T) - first));
+      const std::span<const std::byte> part = std::as_bytes(std::span(items));
+      for (std::size_t at = 0; at < part.size(); at += kPage)
+        sums.push_back(
+            checksum(part.subspan(at, std::min(kPage, part.size() - at)), start + first * sizeof(T) + at));
+      put(part);
+    }
+    sink(std::string(padded() - bytes, '\0'));
+    put(std::as_bytes(std::span(sums)));
+  }
 };
+
+// The same on every machine and in every release.
+template <class Items>
+std::uint64_t checksum_of(const Items& items) {
+  return Section::checksum(std::as_bytes(std::span(items)), 0);
+}
 
 [[noreturn]] void refuse_damaged(const File& file);
 

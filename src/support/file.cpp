@@ -37,7 +37,7 @@ std::shared_ptr<File> File::scratch() {
   const int descriptor = mkostemp(path.data(), O_CLOEXEC);
   if (descriptor < 0) throw Error(system_failure("make", name) + kOtherScratch);
   unlink(path.c_str());
-  return std::make_shared<File>(descriptor, name);
+  return std::make_shared<File>(descriptor, name, kOtherScratch);
 }
 
 std::shared_ptr<File> File::open(const std::string& path, const std::string& name) {
@@ -46,8 +46,11 @@ std::shared_ptr<File> File::open(const std::string& path, const std::string& nam
   return std::make_shared<File>(descriptor, name);
 }
 
-File::File(int descriptor, std::string name)
-    : descriptor_(descriptor), name_(std::move(name)), size_(lseek(descriptor, 0, SEEK_END)) {}
+File::File(int descriptor, std::string name, std::string_view advice)
+    : descriptor_(descriptor),
+      name_(std::move(name)),
+      advice_(advice),
+      size_(lseek(descriptor, 0, SEEK_END)) {}
 
 File::~File() { close(descriptor_); }
 
@@ -65,7 +68,7 @@ void File::read(std::uint64_t offset, std::span<std::byte> room) const {
 void File::write(std::uint64_t offset, std::span<const std::byte> bytes) const {
   while (!bytes.empty()) {
     const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (written < 0 && errno != EINTR) throw Error(system_failure("write", name_) + kOtherScratch);
+    if (written < 0 && errno != EINTR) throw Error(system_failure("write", name_).append(advice_));
     if (written < 0) continue;
     bytes = bytes.subspan(written);
     offset += written;

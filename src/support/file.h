@@ -19,7 +19,8 @@ class File {
   // For reading. `name` is for messages.
   static std::shared_ptr<File> open(const std::string& path, const std::string& name);
 
-  File(int descriptor, std::string name);
+  // `advice` follows the message for a failure to write.
+  File(int descriptor, std::string name, std::string_view advice = "");
   File(const File&) = delete;
   File& operator=(const File&) = delete;
   ~File();
@@ -38,6 +39,7 @@ class File {
  private:
   int descriptor_;
   std::string name_;
+  std::string_view advice_;
   std::atomic<std::uint64_t> size_ = 0;
 };
 

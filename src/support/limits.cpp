@@ -92,6 +92,12 @@ std::uint64_t usable_memory() {
   return std::min<std::uint64_t>(ram - ram / 16, address_space.rlim_cur);
 }
 
+void share_machine(int processes) {
+  set_memory_limit(usable_memory() / processes);
+  const std::uint64_t processors = std::min<std::uint64_t>(get_nprocs(), processor_quota());
+  set_thread_count(static_cast<int>(std::clamp<std::uint64_t>(processors / processes, 1, thread_count())));
+}
+
 std::uint64_t processor_quota() {
   return tightest("cpu", [](const fs::path& group, bool unified) -> std::uint64_t {
     std::ifstream file(group / (unified ? "cpu.max" : "cpu.cfs_quota_us"));

@@ -30,6 +30,9 @@ void trim_memory();
 // Throws Error, with the limit that would do, if `what` needs more than working_memory().
 void require_memory(std::string_view what, std::uint64_t bytes);
 
+// Makes the default memory limit and thread count this process's share, where several run on one machine.
+void share_machine(int processes);
+
 // The processors' worth of time that a quota allows, rounded up; UINT64_MAX without one.
 std::uint64_t processor_quota();
 

@@ -37,6 +37,7 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 }
 
 std::string byte_size(std::uint64_t bytes) {
+  if (bytes < 1024) return fmt::format("{} B", bytes);
   constexpr std::array kUnits = {"KiB", "MiB", "GiB", "TiB"};
   double size = static_cast<double>(bytes) / 1024;
   std::size_t unit = 0;
