@@ -16,6 +16,7 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
@@ -154,10 +155,10 @@ endif()
 add_library(command_line STATIC src/cli/arguments.cpp src/cli/process.cpp)
 target_link_libraries(command_line PUBLIC pagerank)
 
-add_executable(pr_gpu
+add_library(commands STATIC
+  src/cli/commands.cpp
   src/cli/compare.cpp
   src/cli/convert.cpp
-  src/cli/main.cpp
   src/cli/plan.cpp
   src/cli/progress.cpp
   src/cli/rank.cpp
@@ -167,8 +168,11 @@ add_executable(pr_gpu
   src/cli/settings.cpp
   src/cli/summary.cpp
   src/cli/surfer_input.cpp)
-target_compile_definitions(pr_gpu PRIVATE PR_GPU_VERSION="${PROJECT_VERSION}")
-target_link_libraries(pr_gpu PRIVATE command_line)
+target_compile_definitions(commands PRIVATE PR_GPU_VERSION="${PROJECT_VERSION}")
+target_link_libraries(commands PUBLIC command_line)
+
+add_executable(pr_gpu src/cli/main.cpp)
+target_link_libraries(pr_gpu PRIVATE commands)
 install(TARGETS pr_gpu)
 
 add_subdirectory(bench)

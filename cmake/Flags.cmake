@@ -1,6 +1,6 @@
 # There is no -march and no fast-math: the binary runs on any x86-64, and compensated sums must stay as written.
 add_compile_options(
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-ffp-contract=off;-fno-trapping-math;-mprfchw>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-ffp-contract=off;-fno-trapping-math;-fno-semantic-interposition;-mprfchw>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
 
 if(PR_GPU_WERROR)

@@ -1,14 +1,36 @@
+// The program's commands. --help, the manual page and shell completion all come from these.
 #pragma once
 
+#include <functional>
+#include <vector>
+
+#include "cli/arguments.h"
 #include "cli/process.h"
 #include "cluster/team.h"
 
 namespace pr_gpu::cli {
 
-// `team` is null for a process that runs alone.
-Status rank(int argc, const char* const* argv, cluster::Team* team);
-Status convert(int argc, const char* const* argv);
-Status plan(int argc, const char* const* argv);
-Status compare(int argc, const char* const* argv);
+struct Command {
+  std::string_view name;  // empty for ranking
+  // A sentence, examples that are indented by two blanks, "Usage:" lines and any more, each a paragraph.
+  std::string_view usage;
+  std::vector<Option> options;
+  std::function<Status(const Arguments&)> run;
+  std::string_view ending{};  // after the options
+
+  // What a user types before its options.
+  std::string typed() const { return name.empty() ? "pr_gpu" : "pr_gpu " + std::string(name); }
+  std::string help(const Arguments& arguments) const {
+    return std::string(usage).append(arguments.help()).append(ending);
+  }
+};
+
+// Ranking comes first. `team` is null for a process that runs alone.
+std::vector<Command> all_commands(cluster::Team* team = nullptr);
+
+Command rank_command(cluster::Team* team);
+Command compare_command();
+Command convert_command();
+Command plan_command();
 
 }  // namespace pr_gpu::cli

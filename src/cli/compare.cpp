@@ -35,14 +35,7 @@ std::string describe(const Comparison::Missing& missing, const RankFile& file) {
                      missing.count > 0 ? ", such as " + excerpt(missing.example) : "");
 }
 
-}  // namespace
-
-Status compare(int argc, const char* const* argv) {
-  const Arguments arguments("pr_gpu compare", kCompareOptions, argc, argv);
-  if (arguments.is_set("help")) {
-    print_result(std::string(kCompareUsage) + arguments.help());
-    return Status::kDone;
-  }
+Status compare(const Arguments& arguments) {
   const double tolerance = solve_options(arguments).tolerance;
   const std::size_t top = arguments.whole("top", 1).value_or(100);
   const std::vector<std::string>& paths = arguments.operands();
@@ -65,6 +58,12 @@ Status compare(int argc, const char* const* argv) {
   if (result.l1 <= tolerance) return Status::kDone;
   throw CheckError(
       fmt::format("the ranks differ by {:.3g} in L1, which is more than --tol {}", result.l1, tolerance));
+}
+
+}  // namespace
+
+Command compare_command() {
+  return {"compare", kCompareUsage, {kCompareOptions.begin(), kCompareOptions.end()}, compare};
 }
 
 }  // namespace pr_gpu::cli

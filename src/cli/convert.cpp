@@ -84,14 +84,7 @@ std::string take_output(std::vector<std::string>& paths) {
   return output;
 }
 
-}  // namespace
-
-Status convert(int argc, const char* const* argv) {
-  const Arguments arguments("pr_gpu convert", with_read_options(kConvertOptions), argc, argv);
-  if (arguments.is_set("help")) {
-    print_result(std::string(kConvertUsage) + arguments.help());
-    return Status::kDone;
-  }
+Status convert(const Arguments& arguments) {
   std::vector<std::string> paths = arguments.operands();
   if (paths.empty() && isatty(STDIN_FILENO) != 0) throw UsageError("give a FILE; see pr_gpu convert --help");
   if (paths.empty()) paths = {"-"};
@@ -138,5 +131,9 @@ Status convert(int argc, const char* const* argv) {
                  summary_line("wrote", describe_graph(nodes, edges, input.counts, "merged")));
   return Status::kDone;
 }
+
+}  // namespace
+
+Command convert_command() { return {"convert", kConvertUsage, with_read_options(kConvertOptions), convert}; }
 
 }  // namespace pr_gpu::cli

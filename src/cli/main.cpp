@@ -1,10 +1,12 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 
 #include "cli/commands.h"
 #include "cli/rank_options.h"
+#include "cli/read_options.h"
 #include "cluster/backend.h"
 #include "support/limits.h"
 
@@ -12,10 +14,15 @@ namespace pr_gpu::cli {
 namespace {
 
 Status run_command(int argc, const char* const* argv, cluster::Team* team) {
-  if (argc > 1 && std::string_view(argv[1]) == "compare") return compare(argc - 1, argv + 1);
-  if (argc > 1 && std::string_view(argv[1]) == "convert") return convert(argc - 1, argv + 1);
-  if (argc > 1 && std::string_view(argv[1]) == "plan") return plan(argc - 1, argv + 1);
-  return rank(argc, argv, team);
+  const std::vector<Command> commands = all_commands(team);
+  const auto named =
+      std::ranges::find(commands.begin() + 1, commands.end(), argc > 1 ? argv[1] : "", &Command::name);
+  const int words = named != commands.end() ? 1 : 0;
+  const Command& command = words > 0 ? *named : commands[0];
+  const Arguments arguments(command.typed(), command.options, argc - words, argv + words);
+  if (!arguments.is_set("help")) return command.run(arguments);
+  print_result(command.help(arguments));
+  return Status::kDone;
 }
 
 // The leader alone runs the command, speaks, and has an exit status. A launcher would kill it, perhaps before
@@ -39,7 +46,7 @@ Status run_in_team(int argc, const char* const* argv, const cluster::Launch& lau
   }
   try {
     meet();
-    cluster::serve(team, [&] { set_rank_resources(argc, argv); });
+    cluster::serve(team, [&] { set_resources(Arguments("pr_gpu", describe_ranking().options, argc, argv)); });
   } catch (...) {
     team.leave(failure_in_flight().sentence);
   }

@@ -219,14 +219,7 @@ std::string plan_json(const Plan& plan) {
   return json.dump(2) + '\n';
 }
 
-}  // namespace
-
-Status plan(int argc, const char* const* argv) {
-  const Arguments arguments("pr_gpu plan", with_read_options(kPlanOptions), argc, argv);
-  if (arguments.is_set("help")) {
-    print_result(std::string(kPlanUsage) + arguments.help());
-    return Status::kDone;
-  }
+Status plan(const Arguments& arguments) {
   const bool as_json = arguments.choice<bool>("format", {{"text", false}, {"json", true}}).value_or(false);
   const std::optional<std::uint32_t> bands = block_count(arguments);
   const ReadOptions options = read_options(arguments);
@@ -267,5 +260,9 @@ Status plan(int argc, const char* const* argv) {
   print_result(as_json ? plan_json(plan) : plan_text(plan));
   return Status::kDone;
 }
+
+}  // namespace
+
+Command plan_command() { return {"plan", kPlanUsage, with_read_options(kPlanOptions), plan}; }
 
 }  // namespace pr_gpu::cli

@@ -316,9 +316,13 @@ class RankCommand {
 
 }  // namespace
 
-Status rank(int argc, const char* const* argv, cluster::Team* team) {
-  const std::optional<RankOptions> options = parse_rank_options(argc, argv);
-  return options ? RankCommand(*options, team).execute() : Status::kDone;
+Command rank_command(cluster::Team* team) {
+  Command command = describe_ranking();
+  command.run = [team](const Arguments& arguments) {
+    const std::optional<RankOptions> options = parse_rank_options(arguments);
+    return options ? RankCommand(*options, team).execute() : Status::kDone;
+  };
+  return command;
 }
 
 }  // namespace pr_gpu::cli

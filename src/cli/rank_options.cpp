@@ -189,15 +189,13 @@ void check_files(const RankOptions& options) {
 
 }  // namespace
 
-std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv) {
-  const Arguments arguments("pr_gpu", with_read_options(kRankOptions), argc, argv);
-  const auto help = [&] { return fmt::format("{}{}{}", kRankUsage, arguments.help(), kStatuses); };
-  if (arguments.is_set("help") || arguments.is_set("version")) {
-    print_result(arguments.is_set("help")
-                     ? help()
-                     : fmt::format("pr_gpu {} ({}; {}; {})\n", PR_GPU_VERSION, gpu::describe_build(),
-                                   has_parquet() ? "Parquet" : "no Parquet",
-                                   cluster::has_mpi() ? "MPI" : "no MPI"));
+Command describe_ranking() { return {"", kRankUsage, with_read_options(kRankOptions), nullptr, kStatuses}; }
+
+std::optional<RankOptions> parse_rank_options(const Arguments& arguments) {
+  if (arguments.is_set("version")) {
+    print_result(fmt::format("pr_gpu {} ({}; {}; {})\n", PR_GPU_VERSION, gpu::describe_build(),
+                             has_parquet() ? "Parquet" : "no Parquet",
+                             cluster::has_mpi() ? "MPI" : "no MPI"));
     return std::nullopt;
   }
 
@@ -215,13 +213,12 @@ std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv)
   options.stats = arguments.text("stats");
   options.trace = arguments.text("trace");
   options.checkpoint = arguments.text("checkpoint");
-  if (options.checkpoint == "") throw UsageError("--checkpoint must name a folder");
   options.threads_are_fixed = arguments.text("threads").has_value();
   set_resources(arguments);
 
   options.inputs = arguments.operands();
   if (options.inputs.empty() && isatty(STDIN_FILENO) != 0) {
-    print_notice(help());
+    print_notice(describe_ranking().help(arguments));
     throw UsageError("give a FILE, or - to type the edges");
   }
   if (options.inputs.empty()) options.inputs = {"-"};
@@ -231,10 +228,6 @@ std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv)
   if (options.format == Format::kParquet) parquet_library();  // it fails now, if at all
   check_files(options);
   return options;
-}
-
-void set_rank_resources(int argc, const char* const* argv) {
-  set_resources(Arguments("pr_gpu", with_read_options(kRankOptions), argc, argv));
 }
 
 }  // namespace pr_gpu::cli

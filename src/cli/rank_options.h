@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/commands.h"
 #include "cli/surfer_input.h"
 #include "pr_gpu/graph.h"
 #include "pr_gpu/ranks.h"
@@ -32,10 +33,10 @@ struct RankOptions {
   std::optional<std::string> checkpoint;
 };
 
-// Returns nothing if the answer was the help or the version, which it has printed.
-std::optional<RankOptions> parse_rank_options(int argc, const char* const* argv);
+// The command, but for what runs it.
+Command describe_ranking();
 
-// Obeys only --memory, --scratch and --threads, for a process that serves another.
-void set_rank_resources(int argc, const char* const* argv);
+// Returns nothing if the answer was the version, which it has printed.
+std::optional<RankOptions> parse_rank_options(const Arguments& arguments);
 
 }  // namespace pr_gpu::cli
