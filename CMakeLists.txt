@@ -4,6 +4,7 @@ project(pr_gpu VERSION 0.4.0 LANGUAGES CXX)
 option(PR_GPU_CUDA "Build the GPU backend if the CUDA toolkit is found" ON)
 option(PR_GPU_PARQUET "Build the Parquet module if Arrow is found" ON)
 option(PR_GPU_MPI "Build the MPI module if MPI is found" ON)
+option(PR_GPU_PYTHON "Build the Python module; pip does" OFF)
 option(PR_GPU_RELEASE "Carry code for all common cards, not just the one present" OFF)
 option(PR_GPU_TESTS "Build the tests" OFF)
 option(PR_GPU_FUZZ "Build the readers' fuzzer, which needs Clang" OFF)
@@ -50,6 +51,7 @@ add_library(pagerank STATIC
   src/cpu/mapper.cpp
   src/cpu/node_order.cpp
   src/graph/arrange.cpp
+  src/graph/arrays.cpp
   src/graph/batches.cpp
   src/graph/collector.cpp
   src/graph/csc.cpp
@@ -111,6 +113,7 @@ add_library(pagerank STATIC
   src/io/seeds.cpp
   src/io/shaping.cpp
   src/io/table/dialect.cpp
+  src/io/table/edge_columns.cpp
   src/io/table/header.cpp
   src/io/table/late_checks.cpp
   src/io/table/lookalikes.cpp
@@ -146,7 +149,8 @@ set(tuned_kernels
   kernels/accumulate.cu kernels/backend.cu kernels/card.cu kernels/corrector.cu kernels/layout.cu
   kernels/mapper.cu kernels/step.cu)
 if(have_cuda)
-  target_sources(pagerank PRIVATE ${tuned_kernels} kernels/build.cu kernels/ferry.cu kernels/node_order.cu kernels/order.cu kernels/totals.cu)
+  target_sources(pagerank PRIVATE ${tuned_kernels}
+    kernels/arrays.cu kernels/build.cu kernels/ferry.cu kernels/node_order.cu kernels/order.cu kernels/totals.cu)
 else()
   target_sources(pagerank PRIVATE kernels/absent.cpp)
 endif()
@@ -173,8 +177,11 @@ target_link_libraries(commands PUBLIC command_line)
 
 add_executable(pr_gpu src/cli/main.cpp)
 target_link_libraries(pr_gpu PRIVATE commands)
-install(TARGETS pr_gpu)
 
+include(cmake/Package.cmake)
+if(PR_GPU_PYTHON)
+  add_subdirectory(python)
+endif()
 add_subdirectory(bench)
 if(PR_GPU_TESTS)
   enable_testing()

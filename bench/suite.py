@@ -14,6 +14,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from tools import Bench, Failed, Graph, Run
 
@@ -63,7 +64,7 @@ def edge_lists(options: argparse.Namespace, folder: Path) -> Iterator[tuple[str,
     for name, kind, labels in GENERATED:
         for edges in options.edges if options.kinds is None or name in options.kinds else []:
             recipe = f"{kind}:{min(edges, MOST_LEAVES) if kind == 'star' else edges}"
-            generate = [options.build / "pr_gpu_bench", *site, "--labels", labels, "--write", path, recipe]
+            generate: list[Any] = [options.build / "pr_gpu_bench", *site, "--labels", labels, "--write", path, recipe]
             subprocess.run(generate, check=True)
             yield name, path
 

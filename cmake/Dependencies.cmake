@@ -26,13 +26,20 @@ use_header(zlib.h zlib1g-dev)
 add_library(linked_libraries INTERFACE)
 target_link_libraries(linked_libraries INTERFACE ${CMAKE_DL_LIBS})
 
-# A system without the static library gets the shared one.
+# Programs get the static library, where the system has one. That may not be position-independent, so a shared object
+# gets the shared one, or where only .deps/ has the library, none.
 function(use_library name package)
   find_library(${name}_LIBRARY NAMES lib${name}.a ${name} HINTS ${PROJECT_SOURCE_DIR}/.deps/lib)
   if(NOT ${name}_LIBRARY)
     message(FATAL_ERROR "lib${name} is missing: install ${package}, or use scripts/run, which does")
   endif()
-  target_link_libraries(linked_libraries INTERFACE ${${name}_LIBRARY})
+  find_library(${name}_SHARED ${name})
+  if(NOT ${name}_SHARED)
+    set(${name}_SHARED "")
+  endif()
+  target_link_libraries(linked_libraries INTERFACE
+    "$<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>,${${name}_LIBRARY},${${name}_SHARED}>")
+  set(library_packages ${library_packages} ${package} PARENT_SCOPE)
 endfunction()
 
 use_library(archive libarchive-dev)
@@ -45,7 +52,7 @@ if(archive_LIBRARY MATCHES "\\.a$")
   use_library(zstd libzstd-dev)
 endif()
 
-# A heavy library is linked by a module beside the programs, which load it on need. Further arguments are linked.
+# A heavy library is linked by a module, which the programs load on need. Further arguments are linked.
 function(add_module name source)
   add_library(${name} MODULE ${source})
   target_include_directories(${name} PRIVATE include src)
@@ -53,5 +60,5 @@ function(add_module name source)
   set_target_properties(${name} PROPERTIES
     PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH_USE_LINK_PATH ON)
   add_dependencies(pagerank ${name})
-  install(TARGETS ${name} LIBRARY DESTINATION bin)
+  install(TARGETS ${name} LIBRARY DESTINATION lib/pr_gpu)
 endfunction()

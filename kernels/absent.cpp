@@ -14,6 +14,11 @@ std::unique_ptr<Backend> make_backend(const EdgeList& /*edges*/, const Card& /*c
   throw Unfit(kReason);
 }
 
+std::unique_ptr<Backend> make_backend(const EdgeArrays& /*arrays*/, const ReadOptions& /*options*/,
+                                      NodeNumbers& /*numbers*/, const Card& /*card*/) {
+  throw Unfit(kReason);
+}
+
 std::unique_ptr<Mapper> make_mapper(const Card& /*card*/) { throw Unfit(kReason); }
 
 std::string describe_build() { return "no CUDA"; }

@@ -17,10 +17,13 @@ struct Resident {
   Ferry ferry;
   Layout layout;
 
-  Resident(const EdgeList& edges, const PartFacts& part, Card which, EdgeIndex piece)
+  // take_edges(ferry, stream) returns BuildEdges, which are `size` edges or nodes.
+  template <class TakeEdges>
+  Resident(EdgeIndex size, const TakeEdges& take_edges, const PartFacts& part, Card which, EdgeIndex piece)
       : card(std::move(which)),
-        ferry(sizeof(Edge) * std::max<EdgeIndex>(edges.size(), edges.nodes)),
-        layout(lay_out(build_csc(edges, part, tile_policy(), piece, ferry, stream), piece, stream)) {}
+        ferry(sizeof(Edge) * size),
+        layout(lay_out(build_csc(take_edges(ferry, stream), part, tile_policy(), piece, ferry, stream), piece,
+                       stream)) {}
 };
 
 class GpuBackend final : public Backend {
@@ -101,10 +104,27 @@ std::unique_ptr<Backend> make_backend(const EdgeList& edges, const Card& card, E
                                       const PartFacts& part) {
   use_card(card.index);
   try {
-    return std::make_unique<GpuBackend>(std::make_shared<Resident>(edges, part, card, piece), 1);
+    const auto take_edges = [&](Ferry& /*ferry*/, const Stream& /*stream*/) { return BuildEdges{edges}; };
+    return std::make_unique<GpuBackend>(
+        std::make_shared<Resident>(std::max<EdgeIndex>(edges.size(), edges.nodes), take_edges, part, card,
+                                   piece),
+        1);
   } catch (const OutOfDeviceMemory&) {
     return nullptr;
   }
+}
+
+std::unique_ptr<Backend> make_backend(const EdgeArrays& arrays, const ReadOptions& options,
+                                      NodeNumbers& numbers, const Card& card) {
+  use_card(card.index);
+  const EdgeList none;
+  const auto take_edges = [&](Ferry& ferry, const Stream& stream) {
+    return BuildEdges{none, take_arrays(arrays, options, numbers, ferry, stream)};
+  };
+  return std::make_unique<GpuBackend>(
+      std::make_shared<Resident>(std::max<EdgeIndex>(arrays.size, arrays.nodes.value_or(0)), take_edges,
+                                 PartFacts(), card, kBuildPiece),
+      1);
 }
 
 }  // namespace pr_gpu::gpu

@@ -15,7 +15,6 @@
 
 #include "algorithms.cuh"
 #include "build.cuh"
-#include "edge_feed.cuh"
 
 namespace pr_gpu::gpu {
 namespace {
@@ -25,8 +24,8 @@ __device__ EdgeIndex fetch_add(EdgeIndex* counter, long long amount) {
 }
 
 // The feed may keep a workspace's worth of edges, and as many more as fit in what a solve will take anyway.
-std::size_t bytes_to_keep(const EdgeList& edges, EdgeIndex piece) {
-  const std::uint64_t nodes = edges.nodes;
+std::size_t bytes_to_keep(const BuildEdges& edges, EdgeIndex piece) {
+  const std::uint64_t nodes = edges.nodes();
   const std::uint64_t free = free_memory();
   const std::uint64_t spare =
       free - std::min(free, (edges.is_weighted() ? 12 : 4) * edges.size() + 48 * nodes);
@@ -47,22 +46,34 @@ LinkCounts count_links(EdgeFeed<Item>& feed, NodeId nodes, const Stream& stream)
   return counts;
 }
 
+bool is_local(const BuildEdges& edges, const Stream& stream) {
+  if (edges.on_card.size == 0) return has_locality(edges.on_host);
+  const EdgeIndex stride = locality_stride(edges.size());
+  const DeviceArray<Edge> room(ceil_div(edges.size(), stride));
+  for_each_index(stream, room.size(),
+                 [=, to = room.data(), from = edges.on_card.edges.data()] __device__(std::uint64_t i) {
+                   to[i] = from[i * stride];
+                 });
+  const Buffer<Edge> sample = stream.download(room);
+  return has_locality(edges.nodes(), edges.size(), [&](EdgeIndex index) { return sample[index / stride]; });
+}
+
 __device__ void put_weight(Edge /*edge*/, double* /*weights*/, EdgeIndex /*place*/) {}
 __device__ void put_weight(const WeightedEdge& edge, double* weights, EdgeIndex place) {
   weights[place] = edge.weight;
 }
 
 template <class Item>
-void group_by_target(const EdgeList& edges, const PartFacts& part, const TilePolicy& policy, EdgeIndex piece,
-                     DeviceCsc& graph, Ferry& ferry, const Stream& stream) {
-  const NodeId nodes = edges.nodes;
+void group_by_target(const BuildEdges& edges, const PartFacts& part, const TilePolicy& policy,
+                     EdgeIndex piece, DeviceCsc& graph, Ferry& ferry, const Stream& stream) {
+  const NodeId nodes = edges.nodes();
   EdgeFeed<Item> feed(edges, bytes_to_keep(edges, piece), ferry, stream);
   const LinkCounts counts = count_links(feed, nodes, stream);
   ferry.upload(counts.out.data(), std::span(part.out_degree), stream);
   graph.offsets = DeviceArray<EdgeIndex>(std::size_t{nodes} + 1);
   graph.sources = DeviceArray<NodeId>(edges.size());
   if (edges.is_weighted()) graph.weights = DeviceArray<double>(edges.size());
-  graph.order = order_nodes(counts, graph.border.own, has_locality(edges), policy, stream);
+  graph.order = order_nodes(counts, graph.border.own, is_local(edges, stream), policy, stream);
 
   EdgeIndex* const offsets = graph.offsets.data();
   NodeId* const sources = graph.sources.data();
@@ -179,13 +190,14 @@ class RowMerger {
 
 }  // namespace
 
-DeviceCsc build_csc(const EdgeList& edges, const PartFacts& part, const TilePolicy& policy, EdgeIndex piece,
+DeviceCsc build_csc(BuildEdges edges, const PartFacts& part, const TilePolicy& policy, EdgeIndex piece,
                     Ferry& ferry, const Stream& stream) {
-  const NodeId nodes = edges.nodes;
+  const NodeId nodes = edges.nodes();
   piece = std::clamp<EdgeIndex>(edges.size(), 1, piece);
   DeviceCsc graph{.size = {nodes, 0, 0}, .border = part.border.value_or(Border::none(nodes))};
   (edges.is_weighted() ? group_by_target<WeightedEdge> : group_by_target<Edge>)(edges, part, policy, piece,
                                                                                 graph, ferry, stream);
+  edges.on_card = {};
 
   graph.out_degree = DeviceArray<NodeId>(nodes);
   EdgeIndex* const offsets = graph.offsets.data();

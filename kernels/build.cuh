@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ferry.cuh"
+#include "edge_feed.cuh"
 #include "gpu.h"
 #include "node_order.cuh"
 
@@ -20,7 +20,7 @@ struct DeviceCsc {
 // With the nodes renumbered. Deterministic. Beside its result it needs 16 bytes for each of `piece` edges,
 // twice that with weights, and 32 for each node. Where there is room it takes more, to upload the edges only
 // once.
-DeviceCsc build_csc(const EdgeList& edges, const PartFacts& part, const TilePolicy& policy, EdgeIndex piece,
+DeviceCsc build_csc(BuildEdges edges, const PartFacts& part, const TilePolicy& policy, EdgeIndex piece,
                     Ferry& ferry, const Stream& stream);
 
 }  // namespace pr_gpu::gpu

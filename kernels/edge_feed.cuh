@@ -1,14 +1,22 @@
-// Shows the host's edges to kernels, a batch at a time, while the next batches are on their way.
+// Shows edges to kernels. Those of the host go a batch at a time, while the next batches are on their way.
 #pragma once
 
 #include <algorithm>
 #include <vector>
 
 #include "algorithms.cuh"
-#include "ferry.cuh"
+#include "arrays.cuh"
 #include "graph/csc.h"
 
 namespace pr_gpu::gpu {
+
+__device__ inline Edge item_at(const Edge* edges, const double* /*weights*/, EdgeIndex i, Edge /*kind*/) {
+  return edges[i];
+}
+__device__ inline WeightedEdge item_at(const Edge* edges, const double* weights, EdgeIndex i,
+                                       WeightedEdge /*kind*/) {
+  return {edges[i], weights[i]};
+}
 
 // Copies edges by their number in the whole list.
 class EdgeCopier {
@@ -41,14 +49,25 @@ class EdgeCopier {
   std::vector<EdgeIndex> run_starts_ = {0};
 };
 
+// All of a graph's edges are in one of the two.
+struct BuildEdges {
+  const EdgeList& on_host;
+  CardEdges on_card{};
+
+  NodeId nodes() const { return on_host.nodes + on_card.nodes; }
+  EdgeIndex size() const { return on_host.size() + on_card.size; }
+  bool is_weighted() const { return on_host.is_weighted() || on_card.weights.data() != nullptr; }
+};
+
 // The latest batches stay on the card. Passes go forwards and backwards in turn, so that each starts with
 // those.
 template <class Item>
 class EdgeFeed {
  public:
   // It keeps about that many bytes, and at least two batches.
-  EdgeFeed(const EdgeList& edges, std::size_t kept_bytes, Ferry& ferry, const Stream& stream)
-      : copier_(edges),
+  EdgeFeed(const BuildEdges& edges, std::size_t kept_bytes, Ferry& ferry, const Stream& stream)
+      : on_card_(edges.on_card),
+        copier_(edges.on_host),
         ferry_(ferry),
         stream_(stream),
         batch_edges_(kLoadsPerBatch * ferry.load_bytes() / sizeof(Item)),
@@ -59,6 +78,9 @@ class EdgeFeed {
   // Queues visit(edge) for each edge.
   template <class Visit>
   void for_each(Visit visit) {
+    for_each_index(stream_, on_card_.size,
+                   [=, edges = on_card_.edges.data(), weights = on_card_.weights.data()] __device__(
+                       std::uint64_t i) { visit(item_at(edges, weights, i, Item{})); });
     for (std::size_t turn = 0; turn < batches_; ++turn) {
       const std::size_t batch = backwards_ ? batches_ - 1 - turn : turn;
       const EdgeIndex first = batch * batch_edges_;
@@ -94,6 +116,7 @@ class EdgeFeed {
     Event ready;  // for the next copy or kernel
   };
 
+  const CardEdges& on_card_;
   EdgeCopier copier_;
   Ferry& ferry_;
   const Stream& stream_;

@@ -47,6 +47,10 @@ struct PartFacts {
 std::unique_ptr<Backend> make_backend(const EdgeList& edges, const Card& card, EdgeIndex piece = kBuildPiece,
                                       const PartFacts& part = {});
 
+// The same from arrays that lie on the card. It throws Error if there is no room.
+std::unique_ptr<Backend> make_backend(const EdgeArrays& arrays, const ReadOptions& options,
+                                      NodeNumbers& numbers, const Card& card);
+
 std::unique_ptr<Mapper> make_mapper(const Card& card);
 
 // For --version: "CUDA 13.0 sm_80 sm_90".

@@ -1,4 +1,5 @@
 // Several processes under mpirun, against the reference.
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -6,6 +7,7 @@
 
 #include "cluster/division.h"
 #include "graph/store_builder.h"
+#include "solve/placing.h"
 #include "support.h"
 
 namespace pr_gpu::test {
@@ -197,10 +199,32 @@ TEST_F(WithoutMpi, APlainRunWorksAndSeveralProcessesStop) {
     expect_failure(launcher + "0 ./bare textbook.txt", 1, "this build has no MPI");
     EXPECT_EQ(run(launcher + "1 ./bare textbook.txt 2>&1").out, "");
   }
-  // The script of a Slurm job is no launch.
+  // Neither the script of a Slurm job nor its interactive shell is a launch.
+  EXPECT_EQ(run("SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=0 SLURM_PTY_PORT=1 ./bare textbook.txt").status, 0);
   EXPECT_EQ(run("SLURM_NTASKS=2 SLURM_PROCID=0 ./bare textbook.txt").status, 0);
   EXPECT_THAT(run("LD_DEBUG=files pr_gpu textbook.txt").err,
               testing::AllOf(HasSubstr("libc.so"), testing::Not(HasSubstr("libmpi"))));
+}
+
+// The base graph, whose edge from C to A leaves through the border and comes back.
+TEST(GpuBorder, ACudaAwareMpiGetsTheCardsOwnBuffers) {
+  require_gpu();
+  const auto copy =
+      reinterpret_cast<int (*)(void*, const void*, std::size_t, int)>(dlsym(RTLD_DEFAULT, "cudaMemcpy"));
+  if (IsSkipped() || copy == nullptr) GTEST_SKIP() << "it needs a GPU, and a shared CUDA runtime";
+  constexpr NodeId kOutside = Border::kAlignment;
+  StoredGraph part = build_stored(edge_list(
+      kOutside + 1, {{0, 1}, {0, 2}, {0, 3}, {1, 0}, {1, 3}, {2, kOutside}, {kOutside, 0}, {3, 1}, {3, 2}}));
+  part.part_border = {4, kOutside, 1, 1, 4};
+  Placement placement = choose_device({Device::kGpu}, 0);
+  const std::unique_ptr<Backend> backend = build_backend(part, {}, placement);
+  backend->reset({});
+  constexpr int kDeviceToDevice = 3;
+  backend->trade({true, [&](const void* sums, void* values) {
+                    EXPECT_EQ(copy(values, sums, sizeof(double), kDeviceToDevice), 0);
+                  }});
+  backend->advance({0.8, 1, -1});
+  EXPECT_LT(l1_between(backend->ranks(0), {7. / 20, 13. / 60, 13. / 60, 13. / 60}), 1e-15);
 }
 
 TEST(Division, EveryEdgeIsHeldOnceAndTheWorkIsEven) {

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 
+#include "pr_gpu/arrays.h"
 #include "pr_gpu/label_table.h"
 #include "pr_gpu/resources.h"
 #include "pr_gpu/solve.h"
@@ -106,6 +107,10 @@ class Graph {
  public:
   Graph(EdgeList edges, const DeviceOptions& options);
   Graph(const StoredGraph& graph, const DeviceOptions& options);
+  // From arrays in the memory of the options' card, as edges_of() and shape_edges() would give it. No edge
+  // goes through the host, so it must fit there.
+  Graph(const EdgeArrays& on_card, const ReadOptions& shape, const DeviceOptions& options,
+        NodeNumbers& numbers);
   // On the leader, while the others serve.
   Graph(const StoredGraph& graph, const DeviceOptions& options, cluster::Team& team);
   ~Graph();

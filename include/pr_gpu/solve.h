@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
 
 #include "pr_gpu/edges.h"
 #include "pr_gpu/surfer.h"
@@ -24,7 +25,8 @@ struct SolveOptions {
 
   Method method = Method::kAuto;
   Surfer surfer{};
-  Keeper* keeper = nullptr;  // it goes on from the state that this has, and offers it newer ones
+  Keeper* keeper = nullptr;             // it goes on from the state that this has, and offers it newer ones
+  std::function<void()> before_pass{};  // it may throw to end the solve; a GPU takes up to 16 steps after it
 
   // Throws UsageError for a value out of range.
   void check() const;
@@ -59,6 +61,9 @@ struct Solution {
   std::optional<double> error_bound;  // on the L1 distance to the exact ranks; none at β = 1
   std::optional<std::uint64_t> resumed_from_step{};
 };
+
+// Why it is not converged, in one sentence; nothing if it ended as it was asked to.
+std::optional<std::string> shortfall(const Solution& solution, double tolerance);
 
 // Nodes from the highest rank down, and their ranks.
 struct Ranking {

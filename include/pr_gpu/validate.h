@@ -18,6 +18,8 @@ struct Validation {
   double limit = 0;    // on l1
 
   bool passed() const { return l1 <= limit; }
+  // Throws CheckError unless it passed.
+  void require() const;
 };
 
 class Validator {

@@ -43,6 +43,10 @@ struct WarmStart {
 // Throws Error if the file has no node of the graph.
 WarmStart warm_start(const RankFile& file, const LabelTable& labels, Dangling dangling);
 
+// The same from ranks by node, with NaN for a new one. Throws UsageError if none is above 0, or one is
+// negative.
+Buffer<double> completed_start(Buffer<double> ranks, Dangling dangling);
+
 // As they are; a node that the file lacks has 0.
 Buffer<double> stored_start(const RankFile& file, const LabelTable& labels);
 

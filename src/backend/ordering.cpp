@@ -9,7 +9,7 @@ bool has_locality(NodeId nodes, EdgeIndex edges, const std::function<Edge(EdgeIn
   const NodeId reach = std::min<NodeId>(nodes / 64, 2048);
   std::uint64_t seen = 0;
   std::uint64_t near = 0;
-  for (EdgeIndex next = 0; next < edges; next += edges / 4096 | 1, ++seen) {
+  for (EdgeIndex next = 0; next < edges; next += locality_stride(edges), ++seen) {
     const Edge edge = edge_at(next);
     near += std::max(edge.source, edge.target) - std::min(edge.source, edge.target) < reach ? 1 : 0;
   }

@@ -17,7 +17,8 @@
 
 namespace pr_gpu {
 
-// Judged from evenly spaced edges of the input, which are asked for in order.
+// Judged from edges of the input that are this far apart, and are asked for in order.
+inline EdgeIndex locality_stride(EdgeIndex edges) { return edges / 4096 | 1; }
 bool has_locality(NodeId nodes, EdgeIndex edges, const std::function<Edge(EdgeIndex)>& edge_at);
 bool has_locality(const EdgeList& edges);
 

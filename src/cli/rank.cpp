@@ -29,9 +29,8 @@ bool edges_are_typed(const RankOptions& options) {
   return std::ranges::count(options.inputs, "-") > 0 && isatty(STDIN_FILENO) != 0;
 }
 
-// A thread is worth its start and its waits from about this much work.
+// A thread is worth its start from about this much text.
 constexpr std::uint64_t kBytesPerThread = 1 << 21;
-constexpr EdgeIndex kEdgesPerThread = 1 << 17;
 // A pass for a batch of queries, in passes for one.
 constexpr EdgeIndex kBatchWork = 4;
 
@@ -71,7 +70,7 @@ class RankCommand {
     Input input = read(progress);
     const EdgeIndex work =
         (run_.counts.listed + input.labels().size()) * (options_.surfer.query_file ? kBatchWork : 1);
-    use_threads(work / kEdgesPerThread + 1);
+    use_threads(threads_worth(work));
     find_surfer(input);
     const std::shared_ptr<const StoredGraph> stored = team_ != nullptr ? input.stored : nullptr;
     load_if_needed(input);
@@ -250,13 +249,12 @@ class RankCommand {
     solution.last.rank_sum *= scale(labels);
     if (solution.error_bound) *solution.error_bound *= scale(labels);
     run_.add(solve, options_.surfer.query_file.has_value());
-    if (!solve.validation || solve.validation->passed()) return solution;
-    progress.stop();
-    if (!options_.quiet) print_notice(summary(run_));
-    throw CheckError(
-        fmt::format("the ranks are {:.3g} from the reference's in L1, past the limit of {:.3g}, and were "
-                    "not written; try another --device",
-                    solve.validation->l1, solve.validation->limit));
+    if (solve.validation && !solve.validation->passed()) {
+      progress.stop();
+      if (!options_.quiet) print_notice(summary(run_));
+      solve.validation->require();
+    }
+    return solution;
   }
 
   void write_trace(std::string_view text) {

@@ -60,28 +60,6 @@ std::string describe(const Validation& validation) {
                      validation.largest);
 }
 
-std::optional<std::string> shortfall(const Solution& solution, double tolerance) {
-  const std::string steps = counted(solution.steps, "step");
-  const double delta = solution.last.delta;
-  if (solution.stop == Stop::kStepLimit) {
-    return fmt::format("not converged: Δ is {:.3g} after {}, above --tol {}; raise --max-iter", delta, steps,
-                       tolerance);
-  }
-  if (solution.stop == Stop::kRoundingFloor) {
-    return fmt::format(
-        "not converged: fp64 rounding keeps Δ near {:.2g} on this graph, so --tol {} cannot be "
-        "reached; raise it",
-        delta, tolerance);
-  }
-  if (solution.stop == Stop::kOscillating) {
-    return fmt::format(
-        "not converged: Δ stays at {:.3g} after {}, so the ranks oscillate or are still on their way down a "
-        "long path; use a --beta below 1, or raise --max-iter",
-        delta, steps);
-  }
-  return std::nullopt;
-}
-
 std::string describe(const BlockReport& blocks, Device device) {
   std::string text = fmt::format("{0}×{0}, {1} on disk", blocks.bands, byte_size(blocks.bytes));
   if (device == Device::kGpu) {

@@ -12,12 +12,14 @@ namespace {
 struct LaunchVariables {
   const char* index;
   const char* size;
+  const char* unless = "";
 };
 
-// Open MPI's, those of MPICH and its kin, and srun's. A launcher inside a Slurm job overrules Slurm.
+// Open MPI's, those of MPICH and its kin, and srun's. A launcher inside a Slurm job overrules Slurm, and
+// what is typed into the shell of srun --pty runs alone.
 constexpr std::array kLaunchers = {LaunchVariables{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
                                    LaunchVariables{"PMI_RANK", "PMI_SIZE"},
-                                   LaunchVariables{"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}};
+                                   LaunchVariables{"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_PTY_PORT"}};
 
 std::optional<int> number_in_variable(const char* name) {
   const char* const text = std::getenv(name);
@@ -31,7 +33,8 @@ std::optional<Launch> find_launch() {
   for (const LaunchVariables& launcher : kLaunchers) {
     const std::optional<int> index = number_in_variable(launcher.index);
     const std::optional<int> size = number_in_variable(launcher.size);
-    if (index && size) return *size > 1 ? std::optional(Launch{*index, *size}) : std::nullopt;
+    if (index && size && std::getenv(launcher.unless) == nullptr)
+      return *size > 1 ? std::optional(Launch{*index, *size}) : std::nullopt;
   }
   return std::nullopt;
 }

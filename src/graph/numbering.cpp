@@ -34,19 +34,22 @@ void check_node_count(std::uint64_t nodes) {
 }
 
 Labels number_by_value(EdgeList& edges, std::uint32_t largest) {
+  return number_values(edges, largest).spell(0, std::uint64_t{largest} + 1);
+}
+
+ValueSet number_values(EdgeList& edges, std::uint32_t largest) {
   Replicas<Bitmap> seen = Bitmap::replicas(largest, edges.size());
   parallel_for(edges.runs.size(), [&](std::size_t run) {
     seen.local().insert<&Edge::source>(edges.runs[run]);
     seen.local().insert<&Edge::target>(edges.runs[run]);
   });
-  const ValueSet values(Bitmap::union_of(std::move(seen)));
-  const std::uint64_t past_largest = std::uint64_t{largest} + 1;
+  ValueSet values(Bitmap::union_of(std::move(seen)));
   check_node_count(values.size());
   edges.nodes = static_cast<NodeId>(values.size());
-  if (values.size() < past_largest) {
+  if (values.size() <= largest) {
     parallel_for(edges.runs.size(), [&](std::size_t run) { values.renumber(edges.runs[run]); });
   }
-  return values.spell(0, past_largest);
+  return values;
 }
 
 }  // namespace pr_gpu

@@ -9,6 +9,8 @@
 
 namespace pr_gpu {
 
+class ValueSet;
+
 // The value of a label of at most 19 digits that is the plain spelling of it: "7", but not "007" or "+7".
 std::optional<std::uint64_t> whole_number(std::string_view label);
 
@@ -35,5 +37,7 @@ inline bool are_dense_values(std::uint64_t largest, EdgeIndex edges) {
 // Turns the edges' ends from label values, none above `largest`, into node numbers, and returns the labels.
 // It takes 12 bytes for every 64 values up to `largest`.
 Labels number_by_value(EdgeList& edges, std::uint32_t largest);
+// The same, but it returns the values.
+ValueSet number_values(EdgeList& edges, std::uint32_t largest);
 
 }  // namespace pr_gpu

@@ -7,6 +7,7 @@ namespace pr_gpu {
 
 // Throws UsageError for a weight that is missing, negative or not finite.
 void check_weights(const EdgeList& edges);
+[[noreturn]] void refuse_weights();
 
 // Gives each edge the weight 1, so that repeats add up.
 void count_repeats(EdgeList& edges);

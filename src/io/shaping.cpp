@@ -9,6 +9,7 @@
 #include "graph/orientation.h"
 #include "graph/store_builder.h"
 #include "graph/weighting.h"
+#include "pr_gpu/arrays.h"
 #include "pr_gpu/error.h"
 
 namespace pr_gpu {
@@ -50,6 +51,13 @@ void refuse_for_saved(const StoredGraph& saved, const ReadOptions& options) {
 }
 
 }  // namespace
+
+void shape_edges(EdgeList& edges, const ReadOptions& options) {
+  std::vector<std::size_t> mirrored(options.undirected ? edges.runs.size() : 0);
+  std::iota(mirrored.begin(), mirrored.end(), 0);
+  EdgeCounts counts;
+  shape_edges(edges, mirrored, options, counts);
+}
 
 void shape_graph(Collected collected, const std::function<bool(Place)>& is_mirrored, EdgeIndex most_edges,
                  const ReadOptions& options, Input& input) {

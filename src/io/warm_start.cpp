@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "io/label_match.h"
@@ -47,9 +48,19 @@ WarmStart warm_start(const RankFile& file, const LabelTable& labels, Dangling da
   }
   start.new_nodes = std::ranges::count(start.ranks, kUnset);
   std::ranges::replace(start.ranks, kUnset, std::ranges::min(file.ranks));
-  if (dangling != Dangling::kLeak || std::accumulate(start.ranks.begin(), start.ranks.end(), 0.0) > 1)
-    start.ranks = normalised(std::move(start.ranks));
+  start.ranks = completed_start(std::move(start.ranks), dangling);
   return start;
+}
+
+Buffer<double> completed_start(Buffer<double> ranks, Dangling dangling) {
+  double lowest = NAN;
+  for (const double rank : ranks) lowest = std::fmin(lowest, rank);
+  if (!(lowest >= 0))
+    throw UsageError("the start must give a rank to some node of the graph, and none below 0");
+  std::ranges::replace_if(
+      ranks, [](double rank) { return std::isnan(rank); }, lowest);
+  const bool stays = dangling == Dangling::kLeak && std::accumulate(ranks.begin(), ranks.end(), 0.0) <= 1;
+  return stays ? std::move(ranks) : normalised(std::move(ranks));
 }
 
 }  // namespace pr_gpu

@@ -26,7 +26,8 @@ bool can_be_corrected(const Surfer& surfer) {
 }  // namespace
 
 Accelerator::Accelerator(Backend& backend, const SolveOptions& options)
-    : beta_(options.beta),
+    : before_pass_(options.before_pass),
+      beta_(options.beta),
       dangling_(options.surfer.dangling),
       history_(beta_ > 0.9 ? kMostHistory : 5),  // a longer one pays only where there are many sweeps
       nodes_(backend.size().nodes),
@@ -88,6 +89,7 @@ Correction Accelerator::correct(StepRequest& request) {
   double left = 0;  // the estimated residual in L1, scaled
   for (unsigned idle = 0;
        work.core_share > 0 && correction.sweeps + 1 < request.most_steps && idle < 3 * history_;) {
+    if (before_pass_) before_pass_();
     const HistorySlot slot = anderson.next_slot();
     const SweepTotals totals = corrector_->sweep(slot);
     const Anderson::Mix mix = anderson.add(totals);

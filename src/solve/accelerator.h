@@ -20,6 +20,7 @@ struct Correction {
 
 class Accelerator {
  public:
+  // The options must last.
   Accelerator(Backend& backend, const SolveOptions& options);
 
   // Called before each request, which it adjusts, and whose halt it aims for. A correction leaves at least
@@ -38,6 +39,7 @@ class Accelerator {
   bool pays() const;
   Correction correct(StepRequest& request);
 
+  const std::function<void()>& before_pass_;
   double beta_;
   Dangling dangling_;
   double tolerance_ = 0;

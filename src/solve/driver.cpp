@@ -10,6 +10,7 @@
 #include "solve/accelerator.h"
 #include "solve/keeper.h"
 #include "solve/order_proof.h"
+#include "support/text.h"
 
 namespace pr_gpu {
 namespace {
@@ -157,6 +158,7 @@ class Driver {
   }
 
   void take_steps() {
+    if (options_.before_pass) options_.before_pass();
     for (std::size_t vector = 0; vector < last_.size(); ++vector)
       request_.dead_end_mass[vector] = last_[vector].dead_end_mass;
     request_.residual = accelerator_.residual();
@@ -229,6 +231,28 @@ class Driver {
 // Δ starts at most at twice the rank sum.
 std::uint64_t most_power_steps(const SolveOptions& options, double rank_sum) {
   return steps_to_shrink(std::max(options.tolerance, 1e-30) / 2 / rank_sum, options.beta);
+}
+
+std::optional<std::string> shortfall(const Solution& solution, double tolerance) {
+  const std::string steps = counted(solution.steps, "step");
+  const double delta = solution.last.delta;
+  if (solution.stop == Stop::kStepLimit) {
+    return fmt::format("not converged: Δ is {:.3g} after {}, above --tol {}; raise --max-iter", delta, steps,
+                       tolerance);
+  }
+  if (solution.stop == Stop::kRoundingFloor) {
+    return fmt::format(
+        "not converged: fp64 rounding keeps Δ near {:.2g} on this graph, so --tol {} cannot be "
+        "reached; raise it",
+        delta, tolerance);
+  }
+  if (solution.stop == Stop::kOscillating) {
+    return fmt::format(
+        "not converged: Δ stays at {:.3g} after {}, so the ranks oscillate or are still on their way down a "
+        "long path; use a --beta below 1, or raise --max-iter",
+        delta, steps);
+  }
+  return std::nullopt;
 }
 
 void SolveOptions::check() const {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cluster/backend.h"
+#include "gpu.h"
 #include "graph/stored.h"
 #include "graph/weighting.h"
 #include "pr_gpu/error.h"
@@ -29,6 +30,14 @@ Graph::Graph(EdgeList edges, const DeviceOptions& options)
 Graph::Graph(const StoredGraph& graph, const DeviceOptions& options)
     : placement_(choose_device(options, graph.edges())),
       backend_(build_backend(graph, options, placement_)) {}
+
+Graph::Graph(const EdgeArrays& on_card, const ReadOptions& shape, const DeviceOptions& options,
+             NodeNumbers& numbers) {
+  if (options.blocks || (options.device != Device::kAuto && options.device != Device::kGpu))
+    throw UsageError("arrays on a GPU are ranked there, without blocks; copy them to the host first");
+  placement_ = choose_device({Device::kGpu, options.gpu}, on_card.size);
+  backend_ = gpu::make_backend(on_card, shape, numbers, {options.gpu, placement_.card});
+}
 
 Graph::Graph(const StoredGraph& graph, const DeviceOptions& options, cluster::Team& team)
     : backend_(cluster::make_backend(team, graph, options, placement_)) {}

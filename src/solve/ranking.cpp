@@ -40,14 +40,30 @@ Ranking ranking_of(Ranking leaders, const Labels& labels, std::size_t top, const
   return leaders;
 }
 
+Ranking highest_of(std::span<const double> ranks, const Labels* labels, std::size_t top,
+                   const Selection& selection) {
+  top = std::min(top, ranks.size());
+  Ranking leaders = leaders_among(ranks, top + selection.excluded.size());
+  if (labels != nullptr) return ranking_of(std::move(leaders), *labels, top, selection);
+  leave_out(selection, leaders);
+  for (auto tie = leaders.ranks.begin(); tie != leaders.ranks.end();) {
+    const auto end = std::find_if(tie, leaders.ranks.end(), [&](double rank) { return rank != *tie; });
+    const auto nodes = leaders.nodes.begin() + (tie - leaders.ranks.begin());
+    std::sort(nodes, nodes + (end - tie));
+    tie = end;
+  }
+  leaders.nodes.resize(std::min(top, leaders.nodes.size()));
+  leaders.ranks.resize(leaders.nodes.size());
+  return leaders;
+}
+
 Ranking rank_piece(const VectorReader& ranks, NodeId first, const Labels& piece, std::size_t top,
                    const Selection& selection) {
   Query excluded;
   for (const Seed& seed : selection.excluded) {
     if (seed.node >= first && seed.node - first < piece.size()) excluded.push_back({seed.node - first, 0});
   }
-  top = std::min(top, piece.size());
-  return ranking_of(leaders_among(ranks(first, piece.size()), top + excluded.size()), piece, top,
+  return highest_of(ranks(first, piece.size()), &piece, top,
                     {selection.scale, selection.without_zeros, excluded});
 }
 

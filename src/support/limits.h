@@ -22,6 +22,9 @@ std::uint64_t limit_for(std::uint64_t working);
 // Those whose buffers there is room for.
 std::uint64_t most_threads();
 
+// Those that are worth their start and their waits, for that many edges and nodes.
+inline std::uint64_t threads_worth(std::uint64_t work) { return (work >> 17) + 1; }
+
 // Of working_memory(), what Buffers do not hold now.
 std::uint64_t memory_left();
 // Gives the pages of freed blocks back to the system, before a phase that would not reuse them.

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <link.h>
 
 #include <filesystem>
 
@@ -11,8 +12,15 @@
 namespace pr_gpu {
 namespace {
 
+// Beside the program or library that holds this code, as in a build, or else where it is installed.
 std::filesystem::path module_path(const std::string& name) {
-  return std::filesystem::read_symlink("/proc/self/exe").replace_filename(name + ".so");
+  Dl_info unused{};
+  link_map* holder = nullptr;
+  dladdr1(reinterpret_cast<void*>(&module_path), &unused, reinterpret_cast<void**>(&holder), RTLD_DL_LINKMAP);
+  const std::filesystem::path folder =
+      std::filesystem::canonical(*holder->l_name != '\0' ? holder->l_name : "/proc/self/exe").parent_path();
+  const std::filesystem::path beside = folder / (name + ".so");
+  return std::filesystem::exists(beside) ? beside : folder / "../lib/pr_gpu" / beside.filename();
 }
 
 }  // namespace

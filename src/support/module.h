@@ -1,4 +1,4 @@
-// A library that is large or may be absent is linked by a module beside the program, which is loaded on need.
+// A library that is large or may be absent is linked by a module, which is loaded on need.
 #pragma once
 
 #include <string>

@@ -26,6 +26,9 @@ struct Header {
 // "From_Node ID" is "from".
 std::string column_name(std::string_view field);
 
+// pandas puts its index last, as columns of its own.
+inline bool is_data_column(std::string_view name) { return !name.starts_with("__index_level_"); }
+
 // Where the row has fields such as "source" and "target".
 std::optional<Ends> known_ends(const Row& row);
 
