@@ -46,6 +46,11 @@ def ratio(runs: int, peer: Callable[[], Any], *ours: Callable[[], Any]) -> list[
     return ratios
 
 
+def igraph_ranks(nodes: int, pairs: NDArray[np.int64]) -> Any:
+    """igraph takes zipped lists several times faster than the array itself."""
+    return igraph.Graph(nodes, zip(*pairs.T.tolist()), directed=True).pagerank(damping=BETA)
+
+
 def scipy_power_steps(matrix: Any) -> NDArray[np.float64]:
     """To the same tolerance. The transpose is a view, and the shares are scaled, not the matrix."""
     nodes = matrix.shape[0]
@@ -82,7 +87,7 @@ def measure(path: Path, runs: int) -> tuple[int, list[float]]:
     pairs = np.stack(matrix.nonzero(), axis=1).astype(np.int64)
     ratios = ratio(
         runs,
-        lambda: igraph.Graph(nodes, pairs, directed=True).pagerank(damping=BETA),
+        lambda: igraph_ranks(nodes, pairs),
         lambda: pr_gpu.pagerank(pairs, nodes=nodes, device="cpu"),
     )
     ratios += ratio(runs, lambda: scipy_power_steps(matrix), lambda: pr_gpu.pagerank(matrix, device="cpu"))

@@ -36,6 +36,7 @@ class Checkpoints : public InFolder {
       const Outcome outcome =
           run(command + " && cmp a.tsv whole.tsv && cmp t.tsv whole-trace.tsv && rmdir c");
       ASSERT_EQ(outcome.status, 0) << kill << outcome.out << outcome.err;
+      EXPECT_THAT(files(), testing::Not(testing::Contains(testing::EndsWith(".part"))));
     }
   }
 

@@ -222,6 +222,8 @@ TEST(GpuBorder, ACudaAwareMpiGetsTheCardsOwnBuffers) {
   constexpr int kDeviceToDevice = 3;
   backend->trade({true, [&](const void* sums, void* values) {
                     EXPECT_EQ(copy(values, sums, sizeof(double), kDeviceToDevice), 0);
+                    // MPI returns only once the values are there.
+                    EXPECT_EQ(reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "cudaDeviceSynchronize"))(), 0);
                   }});
   backend->advance({0.8, 1, -1});
   EXPECT_LT(l1_between(backend->ranks(0), {7. / 20, 13. / 60, 13. / 60, 13. / 60}), 1e-15);

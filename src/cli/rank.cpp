@@ -53,11 +53,11 @@ class RankCommand {
       : options_(options),
         team_(team),
         checkpoint_(options.checkpoint ? std::make_unique<Checkpoint>(*options.checkpoint) : nullptr),
-        output_(options.output),
+        output_(options.output, owner()),
         surfer_(options.surfer),
         is_sweep_(options.betas.size() > 1) {
-    if (options.stats) stats_.emplace(*options.stats);
-    if (options.trace) trace_.emplace(*options.trace);
+    if (options.stats) stats_.emplace(*options.stats, owner());
+    if (options.trace) trace_.emplace(*options.trace, owner());
     run_.tolerance = options.solve.tolerance;
     run_.adds_repeats = options.read.count_repeats || !options.read.weight.empty();
   }
@@ -106,6 +106,11 @@ class RankCommand {
   }
 
  private:
+  // Of the drafts. The checkpoint's lock keeps any other run from having the same.
+  std::string owner() const {
+    return checkpoint_ ? std::filesystem::canonical(*options_.checkpoint).string() : "";
+  }
+
   void use_threads(std::uint64_t useful) const {
     if (!options_.threads_are_fixed) set_thread_count(static_cast<int>(std::min(useful, most_threads_)));
   }

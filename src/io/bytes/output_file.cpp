@@ -43,7 +43,7 @@ fs::path follow_links(fs::path path) {
 
 }  // namespace
 
-OutputFile::OutputFile(const std::string& path)
+OutputFile::OutputFile(const std::string& path, std::string_view owner)
     : name_(path == "-" ? "standard output" : path),
       compressor_(Compressor::for_path(path, [this](std::string_view bytes) { write_raw(bytes); })) {
   struct stat existing {};
@@ -53,16 +53,19 @@ OutputFile::OutputFile(const std::string& path)
   } else if (exists && !S_ISREG(existing.st_mode)) {
     descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   } else if (exists ? access(path.c_str(), W_OK) == 0 : errno == ENOENT && !path.empty()) {
-    open_draft(path);
+    open_draft(path, owner);
     if (exists && descriptor_ >= 0) fchmod(descriptor_, existing.st_mode & ACCESSPERMS);
   }
   if (descriptor_ < 0) throw Error(system_failure("write", name_));
 }
 
-void OutputFile::open_draft(const std::string& path) {
+void OutputFile::open_draft(const std::string& path, std::string_view owner) {
   destination_ = follow_links(path);
+  const std::size_t key =
+      owner.empty() ? getpid() : std::hash<std::string>()(destination_ + std::string(owner));
   for (int attempt = 0; descriptor_ < 0; ++attempt) {
-    draft_ = fs::path(destination_).replace_filename(fmt::format(".pr_gpu-{}-{}.part", getpid(), attempt));
+    draft_ = fs::path(destination_).replace_filename(fmt::format(".pr_gpu-{}-{}.part", key, attempt));
+    if (!owner.empty()) unlink(draft_.c_str());
     descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
     if (descriptor_ < 0 && errno != EEXIST) return;
   }

@@ -20,7 +20,8 @@ class ClosedPipe : public Error {
 class OutputFile {
  public:
   // The path "-" is standard output. It fails now, before any work, if the file cannot be made.
-  explicit OutputFile(const std::string& path);
+  // With the `owner` of a run that was killed, it takes the place of that run's draft.
+  explicit OutputFile(const std::string& path, std::string_view owner = "");
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   // Without a commit(), what was at the path stays as it was.
@@ -34,7 +35,7 @@ class OutputFile {
   static void discard_all();
 
  private:
-  void open_draft(const std::string& path);
+  void open_draft(const std::string& path, std::string_view owner);
   void release_draft();
   void write_raw(std::string_view bytes);
 
