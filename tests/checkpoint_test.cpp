@@ -31,12 +31,14 @@ class Checkpoints : public InFolder {
       run(fmt::format("setsid {} & {}; pkill -9 -s $! -x pr_gpu; pkill -9 -s $!; wait", command, wait));
     };
     for (int kill = 0; kill < kills; ++kill) {
-      kill_after(some_moment());
-      if (kill % 3 == 0) kill_after(some_moment());
+      // The first is sure to find a state.
+      kill_after(kill == 0 ? "until ls c/*state-? || ! kill -0 $!; do sleep 0.002; done" : some_moment());
+      if (kill % 3 == 1) kill_after(some_moment());
       const Outcome outcome =
           run(command + " && cmp a.tsv whole.tsv && cmp t.tsv whole-trace.tsv && rmdir c");
       ASSERT_EQ(outcome.status, 0) << kill << outcome.out << outcome.err;
       EXPECT_THAT(files(), testing::Not(testing::Contains(testing::EndsWith(".part"))));
+      EXPECT_TRUE(kill > 0 || stats().value("resumed_from_step", 0) > 0);
     }
   }
 
@@ -56,16 +58,16 @@ class Checkpoints : public InFolder {
 
 TEST_F(Checkpoints, ARunThatIsKilledAtAnyMomentResumesToTheSameBytes) {
   ASSERT_EQ(run("pr_gpu_bench --write g.txt crawl:2e5").status, 0);
-  expect_resumes_after_kills("", "--beta 0.98 --method power g.txt", 10);
-  expect_resumes_after_kills("", "--beta 0.9,0.999 g.txt", 6);
-  expect_resumes_after_kills("", "--blocks 2 --iterations 300 g.txt", 4);
+  expect_resumes_after_kills("", "--beta 0.99 --method power g.txt", 10);
+  expect_resumes_after_kills("", "--beta 0.999,0.9,0.99 g.txt", 6);
+  expect_resumes_after_kills("", "--blocks 2 --iterations 600 g.txt", 4);
 }
 
 TEST_F(Checkpoints, SoDoSeveralProcesses) {
   require_mpi();
   if (IsSkipped()) return;
   ASSERT_EQ(run("pr_gpu_bench --write g.txt crawl:2e5").status, 0);
-  expect_resumes_after_kills(mpirun(2), "--beta 0.98 --method power g.txt", 5);
+  expect_resumes_after_kills(mpirun(2), "--beta 0.99 --method power g.txt", 5);
 }
 
 TEST_F(Checkpoints, AnotherNumberOfProcessesCanGoOn) {
@@ -78,14 +80,14 @@ TEST_F(Checkpoints, AnotherNumberOfProcessesCanGoOn) {
 
 TEST_F(Checkpoints, AResumedRunSaysSoAndLeavesNothing) {
   leave_checkpoint();
-  write("c/notes.txt", "the user's");
+  write("c/pr_gpu-checkpoint.txt", "the user's");
   // A copy is the same graph, and the summary has the name under which it was parsed.
   const Outcome outcome = run("cp textbook.txt copy.txt; " + again_ + "--validate copy.txt");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err,
               testing::AllOf(HasSubstr("textbook.txt: directed edge list"), HasSubstr("resumed from step")));
   EXPECT_GT(stats()["resumed_from_step"], 0);
-  EXPECT_EQ(run("ls c").out, "notes.txt\n");
+  EXPECT_EQ(run("ls c").out, "pr_gpu-checkpoint.txt\n");
 }
 
 TEST_F(Checkpoints, ASavedGraphIsNotCopied) {
@@ -144,6 +146,8 @@ TEST_F(Checkpoints, WhatCannotBeResumedIsRefusedAtOnce) {
   expect_failure("cat textbook.txt | pr_gpu --checkpoint c", 2, "a pipe");
   expect_failure("pr_gpu --checkpoint c --queries textbook.txt --top 1 textbook.txt", 2, "--checkpoint");
   expect_failure("pr_gpu --checkpoint textbook.txt textbook.txt", 1, "cannot make textbook.txt");
+  expect_failure("pr_gpu --checkpoint c/ -o c/pr_gpu-checkpoint.json textbook.txt", 2, "in the way of");
+  expect_failure("pr_gpu --checkpoint c/inner c", 2, "in the way of");
   expect_failure("flock c/pr_gpu-checkpoint.lock pr_gpu --checkpoint c textbook.txt", 1,
                  "another run is using");
 }

@@ -136,7 +136,6 @@ TEST_F(UnderMpi, EveryKindOfOutputIsThatOfOneProcess) {
     EXPECT_EQ(spread.out, run("pr_gpu g.txt " + options + shorten).out) << options;
   }
   EXPECT_EQ(parse_tsv(run(mpirun(2) + "pr_gpu < g.txt").out).size(), 301U);
-  EXPECT_EQ(run(mpirun(2) + "pr_gpu --version").out, run("pr_gpu --version").out);
 }
 
 TEST_F(UnderMpi, OnlyNeededRanksAndCombinedSumsCrossAsPlanned) {
@@ -186,6 +185,11 @@ TEST_F(UnderMpi, AnErrorInAnyProcessEndsAllWithOneMessage) {
 TEST_F(UnderMpi, ProcessesMayBeToldToRunAlone) {
   const Outcome outcome = run("PR_GPU_ALONE=1 " + mpirun(2) + "pr_gpu -q --top 1 textbook.txt | cut -f 1");
   EXPECT_EQ(outcome.out, "A\nA\n");
+  // Other commands always do.
+  EXPECT_EQ(run(mpirun(2) + "sh -c '[ $OMPI_COMM_WORLD_RANK = 1 ] || { pr_gpu --version && pr_gpu convert "
+                            "textbook.txt g.prg; }'")
+                .status,
+            0);
 }
 
 using WithoutMpi = InFolder;

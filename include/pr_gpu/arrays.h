@@ -37,9 +37,10 @@ using NodeNumbers = Buffer<std::uint64_t>;
 // From the host's memory. Throws UsageError for a number that is no node.
 EdgeList edges_of(const EdgeArrays& arrays, NodeNumbers& numbers);
 
-// A square matrix in compressed rows, without repeats, whose entry (i, j) links i to j.
+// A square matrix in compressed rows, without repeats, whose entry (i, j) links i to j. It goes through
+// shape_edges().
 EdgeList edges_of_matrix(NodeId nodes, const Column& offsets, const Column& columns,
-                         const std::optional<Column>& values);
+                         const std::optional<Column>& values, const ReadOptions& shape = {});
 
 // Obeys `undirected`, `reverse`, `drop_loops` and `count_repeats`, and drops edges of weight 0.
 void shape_edges(EdgeList& edges, const ReadOptions& options);

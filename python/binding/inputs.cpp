@@ -90,8 +90,7 @@ Edges from_matrix(const AnyVector& offsets, const AnyVector& columns, const std:
   const LongCall call(threads, columns.size());
   Edges edges;
   edges.input.graph.edges = edges_of_matrix(static_cast<NodeId>(offsets.size() - 1), column_of(offsets),
-                                            column_of(columns), weights);
-  shape_edges(edges.input.graph.edges, options);
+                                            column_of(columns), weights, options);
   return edges;
 }
 
@@ -144,7 +143,7 @@ void bind_inputs(nb::module_& module) {
       "from_adjacency",
       [](nb::handle declared, nb::handle rows, Values values, nb::handle attribute,
          const ReadOptions& options) {
-        return shaped(from_adjacency(declared, rows, values, attribute), options);
+        return shaped(from_adjacency(declared, rows, values, attribute, options.undirected), options);
       },
       any, any, any, or_none, any);
   module.def("from_rows",

@@ -1,16 +1,23 @@
 #include "objects.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "graph/numbering.h"
+#include "pr_gpu/error.h"
 
 namespace pr_gpu::python {
 namespace {
 
 bool is_text(nb::handle object) { return PyUnicode_Check(object.ptr()) || PyBytes_Check(object.ptr()); }
-bool is_mapping(nb::handle object) {
-  return PyDict_Check(object.ptr()) ||
-         (!PyList_Check(object.ptr()) && !PyTuple_Check(object.ptr()) && nb::hasattr(object, "keys"));
+
+// A pandas Series has keys, but may as well list targets.
+bool is_mapping(nb::handle targets) {
+  if (PyDict_Check(targets.ptr())) return true;
+  if (PyList_Check(targets.ptr()) || PyTuple_Check(targets.ptr()) || !nb::hasattr(targets, "keys"))
+    return false;
+  if (nb::isinstance(targets, nb::module_::import_("collections.abc").attr("Mapping"))) return true;
+  throw nb::type_error("a node's targets are a list, or a dict of their weights; convert them");
 }
 
 double number_in(nb::handle object) {
@@ -37,6 +44,10 @@ double attribute_of(nb::handle attributes, nb::handle name) {
   return value == nullptr ? 1 : number_in(nb::borrow(value));
 }
 
+double weight_in(nb::handle value, nb::handle attribute) {
+  return PyDict_Check(value.ptr()) ? attribute_of(value, attribute) : number_in(value);
+}
+
 class ObjectCollector {
  public:
   explicit ObjectCollector(nb::handle declared) {
@@ -47,6 +58,8 @@ class ObjectCollector {
     if (PyObject* const known = PyDict_GetItemWithError(nodes_.ptr(), label.ptr()))
       return static_cast<NodeId>(PyLong_AsUnsignedLong(known));
     if (PyErr_Occurred() != nullptr) throw nb::python_error();
+    if (label.is_none() || (PyFloat_Check(label.ptr()) && std::isnan(PyFloat_AsDouble(label.ptr()))))
+      throw UsageError("some edge lacks a source or a target; drop those edges first");
     const std::size_t node = labels_.size();
     check_node_count(node + 1);
     nodes_[label] = node;
@@ -83,34 +96,40 @@ class ObjectCollector {
 
 }  // namespace
 
-ObjectEdges from_adjacency(nb::handle declared, nb::handle rows, Values values, nb::handle attribute) {
+ObjectEdges from_adjacency(nb::handle declared, nb::handle rows, Values values, nb::handle attribute,
+                           bool is_mirrored) {
   ObjectCollector collector(declared);
+  bool has_weights = false;
+  bool may_repeat = is_mirrored || values == Values::kParallelAttributes;
   for (const nb::handle row : rows) {
     const NodeId source = collector.node_of(nb::object(row[0]));
     const nb::object targets = row[1];
     if (is_text(targets))
       nb::raise_type_error("the targets of %s are one string; put them in a list",
                            nb::repr(nb::object(row[0])).c_str());
-    if (values == Values::kIgnored || !is_mapping(targets)) {
+    if (!is_mapping(targets) || values == Values::kIgnored) {
+      may_repeat = true;
       for (const nb::handle target : targets) collector.add(source, target, 1);
       continue;
     }
+    has_weights = true;
     for_each_item(targets, [&](nb::handle target, nb::handle value) {
       if (values == Values::kParallelAttributes) {
         for_each_item(value, [&](nb::handle /*key*/, nb::handle one) {
           collector.add(source, target, attribute_of(one, attribute));
         });
       } else {
-        const bool has_attributes = values == Values::kAttributes || PyDict_Check(value.ptr());
-        collector.add(source, target, has_attributes ? attribute_of(value, attribute) : number_in(value));
+        collector.add(source, target,
+                      (values == Values::kAttributes ? attribute_of : weight_in)(value, attribute));
       }
     });
   }
-  return std::move(collector).finish(values == Values::kParallelAttributes);
+  return std::move(collector).finish(has_weights && may_repeat);
 }
 
 ObjectEdges from_rows(nb::handle declared, nb::handle rows, bool takes_weights) {
   ObjectCollector collector(declared);
+  const nb::str attribute("weight");
   bool has_weights = false;
   for (const nb::handle row : rows) {
     const std::size_t size = is_text(row) || PySequence_Check(row.ptr()) == 0 ? 0 : nb::len(row);
@@ -120,7 +139,7 @@ ObjectEdges from_rows(nb::handle declared, nb::handle rows, bool takes_weights) 
     const bool has_weight = takes_weights && size == 3;
     has_weights = has_weights || has_weight;
     const NodeId source = collector.node_of(nb::object(row[0]));
-    collector.add(source, nb::object(row[1]), has_weight ? number_in(nb::object(row[2])) : 1);
+    collector.add(source, nb::object(row[1]), has_weight ? weight_in(nb::object(row[2]), attribute) : 1);
   }
   return std::move(collector).finish(has_weights);
 }

@@ -20,7 +20,8 @@ enum class Values { kIgnored, kWeights, kAttributes, kParallelAttributes };
 
 // `rows` are pairs of a source and its targets, which are an iterable or a mapping. `declared` are nodes in
 // any case. An edge that lacks the `attribute` weighs 1.
-ObjectEdges from_adjacency(nb::handle declared, nb::handle rows, Values values, nb::handle attribute);
+ObjectEdges from_adjacency(nb::handle declared, nb::handle rows, Values values, nb::handle attribute,
+                           bool is_mirrored);
 
 // `rows` are a source, a target and perhaps a weight.
 ObjectEdges from_rows(nb::handle declared, nb::handle rows, bool takes_weights);

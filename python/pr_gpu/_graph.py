@@ -175,8 +175,15 @@ class Graph:
     def _seeds(self, seeds: Any) -> list[tuple[int, float]]:
         if isinstance(seeds, (str, bytes)) or not isinstance(seeds, Iterable):
             seeds = [seeds]
+        if hasattr(seeds, "index") and hasattr(seeds, "items") and seeds.index.dtype.kind in "iu":
+            raise UsageError("a Series with numbers as its index may hold labels or weights; give a list or a dict")
+        if not hasattr(seeds, "items"):
+            labels = list(seeds)
+            seeds = dict.fromkeys(labels, 1)
+            if len(seeds) < len(labels) == self.nodes or any(isinstance(label, (bool, np.bool_)) for label in seeds):
+                raise UsageError("seeds are a list of labels or a dict of their weights, and no vector over the nodes")
         weighed = []
-        for label, weight in (seeds if hasattr(seeds, "items") else dict.fromkeys(seeds, 1)).items():
+        for label, weight in seeds.items():
             node = self._nodes.find(label)
             if node is None:
                 raise UsageError(f"{label!r} is not a node; the labels are such as {self._nodes.some(_FIRST)[0]!r}")

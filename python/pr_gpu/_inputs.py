@@ -39,10 +39,24 @@ def _is_on_gpu(array: Any) -> bool:
     return is_tensor and array.__dlpack_device__()[0] not in _DLPACK_HOST
 
 
+def _has_nulls(array: Any) -> bool:
+    """Arrow counts them in an attribute, and Polars in a method."""
+    count: Any = getattr(array, "null_count", 0)
+    return bool(count() if callable(count) else count)
+
+
+def _without_gaps(array: Any) -> Any:
+    if type(array) is not np.ndarray and (
+        getattr(array, "hasnans", False) or _has_nulls(array) or np.ma.is_masked(array)
+    ):
+        raise UsageError("some edge lacks a source, a target or a weight; drop those edges first")
+    return np.asarray(array)
+
+
 def _on_host(column: Any) -> Any:
     """A list keeps its objects: NumPy would turn numbers among strings into strings."""
     if _is_array(column):
-        return np.asarray(column)
+        return _without_gaps(column)
     items = np.fromiter(column, object)
     return np.array(column) if all(type(item) is int and abs(item) < 2**63 for item in items) else items
 
@@ -50,7 +64,7 @@ def _on_host(column: Any) -> Any:
 def _as_weights(column: Any) -> Any:
     if _is_on_gpu(column):
         return column
-    weights = np.asarray(column)
+    weights = _without_gaps(column)
     if weights.dtype.kind not in "biufO":
         raise TypeError(f"weights must be real numbers, not {weights.dtype}")
     return np.require(weights, None if weights.dtype in (np.float32, np.int32, np.int64) else np.float64, "A")
@@ -89,10 +103,13 @@ class _Converter:
         self.refuse(_FOR_FILES, "files")
         if _is_instance(graph, "pandas", "DataFrame"):
             return self.data_frame(graph)
+        if _is_instance(graph, "pandas", "Series") or type(graph).__module__ == "networkx.classes.reportviews":
+            raise TypeError(f"a {type(graph).__name__} does not say what graph it is; give the graph, a dict or a list")
         if hasattr(graph, "__arrow_c_stream__"):
             return self.arrow_table(graph)
         self.refuse(("columns",), "files and tables")
-        if isinstance(graph, Mapping):
+        is_matrix = "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(graph)
+        if isinstance(graph, Mapping) and not is_matrix:
             return self.adjacency(graph, graph.items(), _core.Values.WEIGHTS)
         if _is_instance(graph, "networkx", "Graph"):
             values = _core.Values.PARALLEL_ATTRIBUTES if graph.is_multigraph() else _core.Values.ATTRIBUTES
@@ -100,7 +117,7 @@ class _Converter:
             return self.adjacency(graph, graph.adjacency(), values)
         if self.weight not in (None, True, False):
             raise UsageError("this graph's weights have no name; leave out weight, or give False to ignore them")
-        if "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(graph):
+        if is_matrix:
             return self.matrix(graph)
         if _is_array(graph):
             return self.columns(_split(graph))
@@ -169,7 +186,9 @@ class _Converter:
         if not rows.has_canonical_format:
             rows = rows.copy()
             rows.sum_duplicates()
-        values = _as_weights(rows.data != 0 if self.weight is False else rows.data)
+        if self.weight is False and not rows.data.all():
+            rows = rows != 0
+        values = None if self.weight is False else _as_weights(rows.data)
         edges = _core.from_matrix(rows.indptr, rows.indices, values, self.read, self.threads)
         return edges, lambda: Nodes(range(matrix.shape[0]))
 
@@ -186,8 +205,7 @@ class _Converter:
         import pandas
 
         chosen = [frame.iloc[:, column] for column in self.table_columns(list(frame.columns))]
-        _refuse_missing(any(column.hasnans for column in chosen))
-        if all(pandas.api.types.is_numeric_dtype(column) for column in chosen[:2]):
+        if any(c.hasnans for c in chosen) or all(pandas.api.types.is_numeric_dtype(c) for c in chosen[:2]):
             return self.columns(chosen)
         codes, labels = pandas.concat(chosen[:2], ignore_index=True).factorize()
         return self.coded(codes, labels.tolist(), chosen[2:])
@@ -197,9 +215,8 @@ class _Converter:
 
         table = pyarrow.table(stream)
         chosen = [table.column(column) for column in self.table_columns(table.column_names)]
-        _refuse_missing(any(column.null_count > 0 for column in chosen))
         chosen = [c.cast(c.type.value_type) if pyarrow.types.is_dictionary(c.type) else c for c in chosen]
-        if all(pyarrow.types.is_integer(c.type) or pyarrow.types.is_floating(c.type) for c in chosen[:2]):
+        if any(c.null_count for c in chosen) or not all("string" in str(c.type) for c in chosen[:2]):
             return self.columns(chosen)
         kind = chosen[0].type
         ends = pyarrow.chunked_array(chosen[0].chunks + chosen[1].cast(kind).chunks, kind)
@@ -236,21 +253,26 @@ def _labelled(edges: _core.Edges, labels: list[Any], index: dict[Any, int]) -> C
     return edges, lambda: Nodes(labels, index)
 
 
-def _refuse_missing(is_missing: bool) -> None:
-    if is_missing:
-        raise UsageError("the table lacks a source, a target or a weight in some row; drop those rows first")
-
-
 def _are_columns(graph: object) -> bool:
-    """Two or three arrays, or a tuple of as many lists. Anything else is a list of edges."""
+    """Two or three sequences are columns, unless they are as short as edges. Then their types must tell."""
     if not isinstance(graph, (list, tuple)) or len(graph) not in (2, 3):
         return False
-    return all(_is_array(part) or (isinstance(graph, tuple) and isinstance(part, (list, range))) for part in graph)
+    if not all(_is_array(part) or isinstance(part, (list, tuple, range)) for part in graph):
+        return False
+    if any(part.shape[:1] not in ((2,), (3,)) if hasattr(part, "shape") else len(part) not in (2, 3) for part in graph):
+        return all(_is_array(part) or len(part) == len(graph[0]) for part in graph) or isinstance(graph, tuple)
+    if isinstance(graph, tuple) and not any(isinstance(part, tuple) for part in graph):
+        return True
+    if isinstance(graph, list) and not any(map(_is_array, graph)):
+        return False
+    raise UsageError(
+        "these could be edges or columns; give a list of tuples for edges, or a tuple of arrays for columns"
+    )
 
 
 def _split(array: Any) -> list[Any]:
     if not _is_on_gpu(array):
-        array = np.asarray(array)
+        array = _without_gaps(array)
     shape = tuple(array.shape)
     if len(shape) != 2 or shape.count(2) != 1 or shape == (2, 3):
         raise UsageError(

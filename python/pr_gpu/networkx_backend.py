@@ -37,7 +37,8 @@ class BackendGraph:
         return bool(self.original.is_multigraph())
 
     def built(self, weight: Hashable) -> Graph:
-        if weight not in self._built:
+        # A view is frozen, and its cache is not cleared when the graph behind it changes.
+        if weight not in self._built or nx.is_frozen(self.original):
             self._built[weight] = Graph(self.original, weight=False if weight is None else weight)
         return self._built[weight]
 

@@ -27,6 +27,28 @@ namespace {
 // The folder may hold other files too.
 constexpr std::string_view kPrefix = "pr_gpu-checkpoint.";
 
+bool is_ours(const std::filesystem::path& path) {
+  const std::string name = path.filename();
+  if (!name.starts_with(kPrefix)) return false;
+  std::string_view kind = std::string_view(name).substr(kPrefix.size());
+  if (kind.ends_with(".part")) kind.remove_suffix(5);
+  return kind == "json" || kind == "prg" || kind == "start" || kind == "lock" ||
+         (kind.starts_with("state-") && parse_number<std::size_t>(kind.substr(6)));
+}
+
+void refuse_clash(const std::filesystem::path& folder, const std::string& path) {
+  std::error_code failure;
+  const auto resolved = [&](const std::filesystem::path& any) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(any, failure), failure);
+  };
+  const std::filesystem::path file = resolved(path);
+  const std::string ours = resolved(folder) / "";
+  if ((is_ours(file) && file.parent_path() / "" == ours) ||
+      (std::filesystem::is_directory(file, failure) && ours.starts_with((file / "").string())))
+    throw UsageError("the checkpoint's files would be in the way of " + printable(path) +
+                     "; name another folder");
+}
+
 Checkpoint::Settings settings_of(const ReadOptions& options) {
   const auto given = [](const auto& value) { return value ? fmt::to_string(*value) : ""; };
   return {{"--input-format", options.format},
@@ -58,9 +80,10 @@ std::vector<std::uint64_t> fingerprints(std::span<const std::string> paths, cons
 
 }  // namespace
 
-Checkpoint::Checkpoint(const std::filesystem::path& folder)
+Checkpoint::Checkpoint(const std::filesystem::path& folder, std::span<const std::string> paths)
     : folder_(folder), manifest_(std::make_unique<nlohmann::json>()) {
   std::error_code failure;
+  for (const std::string& path : paths) refuse_clash(folder, path);
   std::filesystem::create_directories(folder, failure);
   if (failure) throw Error(fmt::format("cannot make {}: {}", printable(folder.string()), failure.message()));
   lock();
@@ -213,8 +236,7 @@ void Checkpoint::remove() { std::filesystem::remove(path_of("json")); }
 void Checkpoint::remove_contents(std::error_code& failure) const {
   for (std::filesystem::directory_iterator entry(folder_, failure); !failure && entry != end(entry);) {
     const std::filesystem::path& path = entry->path();
-    if (path.filename().string().starts_with(kPrefix) && path != path_of("lock"))
-      std::filesystem::remove(path, failure);
+    if (is_ours(path) && path != path_of("lock")) std::filesystem::remove(path, failure);
     if (!failure) entry.increment(failure);
   }
 }

@@ -19,8 +19,8 @@ class Checkpoint final : private Keeper {
   // By the option that gives it, each thing that a result depends on.
   using Settings = std::vector<std::pair<std::string, std::string>>;
 
-  // Makes the folder, and locks it.
-  explicit Checkpoint(const std::filesystem::path& folder);
+  // Makes the folder, and locks it. Throws UsageError if it would disturb one of the run's other `paths`.
+  Checkpoint(const std::filesystem::path& folder, std::span<const std::string> paths);
   ~Checkpoint() override;
 
   // Throws Error if it was made with other values.

@@ -25,9 +25,10 @@ struct Command {
   }
 };
 
-// Ranking comes first. `team` is null for a process that runs alone.
-std::vector<Command> all_commands(cluster::Team* team = nullptr);
+// Ranking comes first.
+std::vector<Command> all_commands();
 
+// `team` is null for a process that runs alone.
 Command rank_command(cluster::Team* team);
 Command compare_command();
 Command convert_command();

@@ -13,13 +13,8 @@
 namespace pr_gpu::cli {
 namespace {
 
-Status run_command(int argc, const char* const* argv, cluster::Team* team) {
-  const std::vector<Command> commands = all_commands(team);
-  const auto named =
-      std::ranges::find(commands.begin() + 1, commands.end(), argc > 1 ? argv[1] : "", &Command::name);
-  const int words = named != commands.end() ? 1 : 0;
-  const Command& command = words > 0 ? *named : commands[0];
-  const Arguments arguments(command.typed(), command.options, argc - words, argv + words);
+Status run_command(const Command& command, int argc, const char* const* argv) {
+  const Arguments arguments(command.typed(), command.options, argc, argv);
   if (!arguments.is_set("help")) return command.run(arguments);
   print_result(command.help(arguments));
   return Status::kDone;
@@ -42,7 +37,7 @@ Status run_in_team(int argc, const char* const* argv, const cluster::Launch& lau
   };
   if (launch.index == 0) {
     meet();
-    return run_command(argc, argv, &team);
+    return run_command(rank_command(&team), argc, argv);
   }
   try {
     meet();
@@ -53,9 +48,17 @@ Status run_in_team(int argc, const char* const* argv, const cluster::Launch& lau
   return Status::kDone;
 }
 
+// Only ranking is done together.
 Status dispatch(int argc, const char* const* argv) {
-  const std::optional<cluster::Launch> launch = cluster::find_launch();
-  return launch ? run_in_team(argc, argv, *launch) : run_command(argc, argv, nullptr);
+  const std::vector<Command> commands = all_commands();
+  const auto named =
+      std::ranges::find(commands.begin() + 1, commands.end(), argc > 1 ? argv[1] : "", &Command::name);
+  if (named != commands.end()) return run_command(*named, argc - 1, argv + 1);
+  const bool only_asks = std::any_of(argv, argv + argc, [](std::string_view word) {
+    return word == "--version" || word == "--help" || word == "-h";
+  });
+  const std::optional<cluster::Launch> launch = only_asks ? std::nullopt : cluster::find_launch();
+  return launch ? run_in_team(argc, argv, *launch) : run_command(commands[0], argc, argv);
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ class RankCommand {
   RankCommand(const RankOptions& options, cluster::Team* team)
       : options_(options),
         team_(team),
-        checkpoint_(options.checkpoint ? std::make_unique<Checkpoint>(*options.checkpoint) : nullptr),
+        checkpoint_(open_checkpoint(options)),
         output_(options.output, owner()),
         surfer_(options.surfer),
         is_sweep_(options.betas.size() > 1) {

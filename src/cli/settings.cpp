@@ -6,6 +6,20 @@
 
 namespace pr_gpu::cli {
 
+std::unique_ptr<Checkpoint> open_checkpoint(const RankOptions& options) {
+  if (!options.checkpoint) return nullptr;
+  std::vector<std::string> paths = options.inputs;
+  paths.insert(paths.end(), options.read.node_files.begin(), options.read.node_files.end());
+  for (const std::optional<std::string>& path : {{options.output},
+                                                 options.stats,
+                                                 options.trace,
+                                                 options.surfer.seed_file,
+                                                 options.surfer.start_file}) {
+    if (path) paths.push_back(*path);
+  }
+  return std::make_unique<Checkpoint>(*options.checkpoint, paths);
+}
+
 Checkpoint::Settings solve_settings(const RankOptions& options) {
   const SolveOptions& solve = options.solve;
   const bool proves = solve.prove_order.has_value();

@@ -6,6 +6,9 @@
 
 namespace pr_gpu::cli {
 
+// Null without --checkpoint.
+std::unique_ptr<Checkpoint> open_checkpoint(const RankOptions& options);
+
 Checkpoint::Settings solve_settings(const RankOptions& options);
 Checkpoint::Settings surfer_settings(const Surfer& surfer);
 

@@ -98,7 +98,7 @@ EdgeList edges_of(const EdgeArrays& arrays, NodeNumbers& numbers) {
 }
 
 EdgeList edges_of_matrix(NodeId nodes, const Column& offsets, const Column& columns,
-                         const std::optional<Column>& values) {
+                         const std::optional<Column>& values, const ReadOptions& shape) {
   const auto start = [&](std::uint64_t row) { return item_of<EdgeIndex>(offsets, row); };
   EdgeList edges(nodes, Buffer<Edge>(start(nodes)));
   std::atomic<bool> are_equal = true;
@@ -117,8 +117,9 @@ EdgeList edges_of_matrix(NodeId nodes, const Column& offsets, const Column& colu
       if (item_of<double>(*values, first + i) != 1) are_equal = false;
     }
   });
-  // Ones say nothing, and would cost a sort.
-  if (!are_equal) copy_weights(values.value_or(Column()), edges);
+  // Ones would cost a sort, and say nothing unless opposite edges are to add up.
+  if (values && (!are_equal || shape.undirected)) copy_weights(*values, edges);
+  shape_edges(edges, shape);
   return edges;
 }
 

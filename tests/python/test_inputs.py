@@ -33,6 +33,9 @@ def ranks(graph, **options):
         nx.to_dict_of_dicts(nx.DiGraph(BASE)),
         BASE_EDGES + BASE_EDGES[:1],
         set(BASE_EDGES),
+        list(nx.DiGraph(BASE).edges(data=True)),
+        tuple(zip(*BASE_EDGES, strict=True)),
+        nx.DiGraph(BASE).adj,
         (SOURCES, TARGETS),
         np.array(BASE_EDGES),
         FRAME,
@@ -80,7 +83,7 @@ def test_declared_nodes_are_kept():
     assert len(ranks(FRAME, nodes=["Z"])) == 5
 
 
-@pytest.mark.parametrize("form", [sp.csr_array, sp.csc_matrix, sp.coo_array, sp.lil_matrix])
+@pytest.mark.parametrize("form", [sp.csr_array, sp.csc_matrix, sp.coo_array, sp.lil_matrix, sp.dok_array])
 def test_a_matrix_entry_is_the_weight_from_its_row_to_its_column(form):
     sources, targets, weights = random_edges(2)
     matrix = form(sp.coo_array((weights, (sources, targets)), shape=(64, 64)))
@@ -95,6 +98,18 @@ def test_a_matrix_with_repeats_adds_them_up_and_is_left_as_it_was():
     matrix = sp.csr_array(([1.0, 1, 1], [1, 1, 2], [0, 3, 3, 3]), shape=(3, 3))
     assert ranks(matrix) == close_to(exact_ranks([0, 0], [1, 2], [2, 1]))
     assert matrix.indices.tolist() == [1, 1, 2]
+
+
+def test_opposite_weights_add_up_even_where_all_are_one():
+    matrix = sp.csr_array([[0, 1, 1], [1, 0, 0], [0, 0, 0]])
+    for graph in (matrix, {0: {1: 1, 2: 1}, 1: {0: 1}}, nx.DiGraph(matrix), [(0, 1, 1), (0, 2, 1), (1, 0, 1)]):
+        assert ranks(graph, undirected=True) == close_to(exact_ranks([0, 0, 1, 2], [1, 2, 0, 0], [2, 1, 2, 1]))
+        assert ranks(graph, undirected=True, weight=False) == close_to(exact_ranks([0, 0, 1, 2], [1, 2, 0, 0]))
+
+
+def test_text_and_numbers_are_different_labels():
+    for table in (pa.table({"a": [2], "b": ["02"]}), pd.DataFrame({"a": [2], "b": ["02"]})):
+        assert ranks(table) == close_to(exact_ranks([2], ["02"]))
 
 
 def test_a_table_has_weights_only_if_asked():
@@ -144,6 +159,14 @@ def test_files_take_the_options_of_the_command_line(tmp_path):
         (np.ones((5, 5), int), {}, ValueError, "does not say"),
         (sp.csr_array((2, 3)), {}, ValueError, "square"),
         (pd.DataFrame({"a": ["x", None], "b": ["y", "z"]}), {}, ValueError, "lacks a source"),
+        ((pd.Series(["a", "b"]), pd.Series(["b", None])), {}, ValueError, "lacks a source"),
+        ((np.ma.array([1, 2], mask=[0, 1]), np.array([2, 3])), {}, ValueError, "lacks a source"),
+        ([("a", float("nan"))], {}, ValueError, "lacks a source"),
+        (nx.path_graph(3).edges, {}, TypeError, "give the graph"),
+        (pd.Series({"a": ["b"]}), {}, TypeError, "a dict"),
+        ({1: pd.Series([2, 3])}, {}, TypeError, "a list, or a dict"),
+        (list(np.array([[0, 1], [1, 2], [2, 0]])), {}, ValueError, "edges or columns"),
+        (((0, 1, 2), (1, 2, 0)), {}, ValueError, "edges or columns"),
         (pa.table({"a": [1, None], "b": [2, 3]}), {}, ValueError, "lacks a source"),
         (pd.DataFrame({"a": [1], "b": [2], "c": [3]}), {}, pr_gpu.Error, "with columns A,B"),
         (FRAME, {"weight": "cost"}, ValueError, "no column 'cost'"),

@@ -62,6 +62,14 @@ def test_a_cached_graph_can_be_changed_copied_and_pickled():
         assert nx.pagerank(other, backend="pr_gpu") == close_to(nx.pagerank(other))
 
 
+def test_a_view_follows_its_graph():
+    graph = nx.path_graph(5, nx.DiGraph)
+    view = graph.subgraph([0, 1, 2])
+    nx.pagerank(view, backend="pr_gpu")
+    graph.add_edge(2, 1)
+    assert nx.pagerank(view, backend="pr_gpu") == close_to(nx.pagerank(view))
+
+
 def test_what_is_no_markov_chain_is_not_implemented():
     with pytest.raises(NotImplementedError):
         nx.pagerank(nx.DiGraph([(0, 1, {"weight": -1})]), backend="pr_gpu")

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pr_gpu
 import pytest
 
@@ -80,6 +81,8 @@ def test_queries_in_batches_match_single_solves():
         ({"personalize": []}, "no seed"),
         ({"personalize": {"A": 0}}, "one above 0"),
         ({"personalize": {"A": -1}}, "0 or more"),
+        ({"personalize": pd.Series(["A"])}, "labels or weights"),
+        ({"personalize": np.array([0, 0, 1, 0])}, "no vector"),
         ({"exclude_seeds": True}, "needs seeds"),
         ({"start": [1, 2]}, "each node"),
         ({"start": {"Z": 1}}, "some node"),
