@@ -8,7 +8,7 @@
 namespace pr_gpu {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
+constexpr std::size_t kNotFound = std::string_view::npos;
 
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
@@ -48,11 +48,11 @@ std::string Field::unquoted() const {
 Field take_field(std::string_view& row, Separator separator) {
   while (!row.empty() && precedes_field(row[0], separator)) row.remove_prefix(1);
   const std::size_t quote_end = row.starts_with('"') ? past_closing_quote(row) : 0;
-  const std::size_t skip = quote_end == kNowhere ? 0 : quote_end;
+  const std::size_t skip = quote_end == kNotFound ? 0 : quote_end;
   std::string_view raw = row.substr(0, find_separator(row, skip, separator));
   row.remove_prefix(std::min(row.size(), raw.size() + 1));
   while (!raw.empty() && is_blank(raw.back())) raw.remove_suffix(1);
-  return {raw, skip > 0 && raw.size() == skip, quote_end == kNowhere};
+  return {raw, skip > 0 && raw.size() == skip, quote_end == kNotFound};
 }
 
 void Row::split(std::string_view line, Separator separator) {
@@ -69,7 +69,7 @@ std::size_t past_closing_quote(std::string_view text) {
   for (std::size_t at = 1; (at = find_byte(text, at, '"')) < text.size(); at += 2) {
     if (!text.substr(at + 1).starts_with('"')) return at + 1;
   }
-  return kNowhere;
+  return kNotFound;
 }
 
 std::string_view without_mark(std::string_view text) {
@@ -88,7 +88,7 @@ bool all_digits(std::string_view text) {
 }
 
 bool holds_any(std::string_view text, std::string_view bytes) {
-  return text.find_first_of(bytes) != kNowhere;
+  return text.find_first_of(bytes) != kNotFound;
 }
 
 bool is_blank_row(std::string_view line) {
@@ -97,7 +97,7 @@ bool is_blank_row(std::string_view line) {
 }
 
 void refuse_binary(std::string_view line) {
-  if (line.find('\0') == kNowhere) return;
+  if (line.find('\0') == kNotFound) return;
   throw BadLine{line, "holds a NUL byte; the file is binary, damaged or UTF-16 without a byte-order mark"};
 }
 

@@ -22,13 +22,12 @@ void add_rank(std::string_view label, double rank, RankFile& file) {
 }
 
 void read_json(std::string_view text, RankFile& file) {
-  using Json = nlohmann::json;
   std::string member;
   std::string label;
   // The entries are taken as they are parsed, since the document would keep only one of two equal labels.
-  const auto take = [&](int depth, Json::parse_event_t event, const Json& value) {
-    if (event == Json::parse_event_t::key) (depth == 1 ? member : label) = value.get<std::string>();
-    if (event == Json::parse_event_t::key || depth < 2 || member != "rank") return true;
+  const auto take = [&](int depth, nlohmann::json::parse_event_t event, const nlohmann::json& value) {
+    if (event == nlohmann::json::parse_event_t::key) (depth == 1 ? member : label) = value.get<std::string>();
+    if (event == nlohmann::json::parse_event_t::key || depth < 2 || member != "rank") return true;
     if (!value.is_number() || label.empty()) {
       throw Error(file.name + ": \"rank\" must give a number for each label, and does not for " +
                   excerpt(label));
@@ -37,8 +36,8 @@ void read_json(std::string_view text, RankFile& file) {
     return true;
   };
   try {
-    const Json rest = Json::parse(text, take);
-  } catch (const Json::exception& error) {
+    const nlohmann::json rest = nlohmann::json::parse(text, take);
+  } catch (const nlohmann::json::exception& error) {
     throw Error(file.name + " is not valid JSON: " + printable(error.what()));
   }
 }
