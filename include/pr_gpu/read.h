@@ -29,9 +29,11 @@ struct ReadOptions {
       skip{};  // lines at the top of each file; even 0 settles a doubt about the first
   std::optional<bool> marked_rows_are_data{};  // for rows such as "#cats bob"; by default the other rows tell
   std::vector<std::string> node_files{};
-  std::string members{};   // a shell pattern for the files to take from a folder or an archive
-  bool may_spill = false;  // to scratch files, if the graph cannot be ranked in memory
-  bool in_parts = false;   // several processes will each read their own, so a stored graph is left unread
+  std::string members{};        // a shell pattern for the files to take from a folder or an archive
+  std::string base_url{};       // where a folder of HTML pages is served: a URL, or a path such as "/docs/"
+  bool takes_nofollow = false;  // the links that its pages mark so
+  bool may_spill = false;       // to scratch files, if the graph cannot be ranked in memory
+  bool in_parts = false;  // several processes will each read their own, so a stored graph is left unread
   std::optional<std::uint64_t> memory{};  // for the graph; by default what memory_limit() leaves
 
   bool gives_weights() const { return !weight.empty() || count_repeats; }
@@ -75,7 +77,8 @@ struct Input {
 // Told the edges read so far, from any thread but by one at a time.
 using ReadObserver = std::function<void(EdgeIndex edges)>;
 
-// Reads files, archives and folders as one graph, on all threads. The path "-" is standard input.
+// Reads files, archives, folders of parts and a folder of HTML pages as one graph, on all threads. The path
+// "-" is standard input.
 Input read_graph(std::span<const std::string> paths, const ReadOptions& options = {},
                  const ReadObserver& observer = {});
 

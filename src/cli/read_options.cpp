@@ -8,6 +8,7 @@
 #include "io/bytes/output_file.h"
 #include "io/bytes/source.h"
 #include "io/fields.h"
+#include "io/site/reader.h"
 #include "support/file.h"
 #include "support/text.h"
 
@@ -19,10 +20,10 @@ namespace fs = std::filesystem;
 constexpr std::array kReadOptions = {
     Option{"input-format", "F",
            "edges, adjacency, degrees, hadoop, json, mtx, konect, dimacs, metis, pajek, graphml, gml, "
-           "webgraph, parquet or nodes (default: by content and name)"},
+           "webgraph, parquet, html or nodes (default: by content and name)"},
     Option{"undirected", "", "each edge goes both ways"},
     Option{"reverse", "", "each edge goes the other way"},
-    Option{"self-loops", "L", "keep (default) or drop the edges from a node to itself"},
+    kSelfLoopsOption,
     Option{"columns", "A,B", "the source's and the target's column: names, or numbers from 1"},
     Option{"weight", "COL",
            "split a node's rank by its edges' weights: a name, or a column's number (3 in a matrix)"},
@@ -31,6 +32,8 @@ constexpr std::array kReadOptions = {
     Option{"skip", "N", "drop the first N lines of each file; 0 says that the first is an edge"},
     Option{"marked-rows", "R", "data or comments: what rows such as \"#cats bob\" are"},
     Option{"member", "NAME", "the files to take from an archive or a folder; may hold * and ?"},
+    kBaseUrlOption,
+    kNofollowOption,
     Option{"memory", "SIZE", "use at most this much, such as 256M or 16G (default: what the machine allows)"},
     Option{"scratch", "DIR", "where what does not fit in memory goes (default: $TMPDIR, else /var/tmp)"},
 };
@@ -59,15 +62,23 @@ std::vector<Option> with_read_options(std::span<const Option> own) {
   return options;
 }
 
-ReadOptions read_options(const Arguments& arguments) {
+ReadOptions link_options(const Arguments& arguments) {
   ReadOptions options;
+  options.drop_loops =
+      arguments.choice<bool>("self-loops", {{"keep", false}, {"drop", true}}).value_or(false);
+  options.base_url = arguments.text("base-url").value_or("");
+  options.takes_nofollow =
+      arguments.choice<bool>("nofollow", {{"drop", false}, {"keep", true}}).value_or(false);
+  return options;
+}
+
+ReadOptions read_options(const Arguments& arguments) {
+  ReadOptions options = link_options(arguments);
   const std::vector<std::string_view> formats = input_formats();
   if (const std::optional<std::size_t> index = arguments.position("input-format", formats))
     options.format = formats[*index];
   options.undirected = arguments.is_set("undirected");
   options.reverse = arguments.is_set("reverse");
-  options.drop_loops =
-      arguments.choice<bool>("self-loops", {{"keep", false}, {"drop", true}}).value_or(false);
   if (const std::optional<std::string> columns = arguments.text("columns"))
     options.columns = parse_columns(*columns);
   if (const std::optional<std::string> weight = arguments.text("weight")) {
@@ -110,6 +121,12 @@ void refuse_overwriting(std::vector<std::string> inputs, const ReadOptions& opti
   for (const std::string& input : inputs) {
     std::error_code failure;
     const bool lists_nodes = std::ranges::count(options.node_files, input) > 0;
+    if (!lists_nodes && is_site(input, options)) {
+      // Listing its pages takes time, and a new file is none of them.
+      if (std::ranges::any_of(outputs, [&](const auto& path) { return fs::is_regular_file(path, failure); }))
+        std::ranges::move(Site(input).page_files(), std::back_inserter(taken));
+      continue;
+    }
     for (const std::string& file : fs::is_directory(input, failure)
                                        ? files_in(input, lists_nodes ? "" : options.members)
                                        : std::vector{input}) {

@@ -16,6 +16,7 @@
 #include "io/formats/formats.h"
 #include "io/saved_graph.h"
 #include "io/shaping.h"
+#include "io/site/reader.h"
 #include "pr_gpu/error.h"
 #include "pr_gpu/vectors.h"
 #include "support/text.h"
@@ -46,10 +47,11 @@ std::shared_ptr<File> copy_to_scratch(const Source& source) {
   return copy;
 }
 
-// One file as it lies on the disk.
+// One file as it lies on the disk, or the folder of a site.
 class GivenFile {
  public:
   GivenFile(std::string path, bool lists_nodes) : path_(std::move(path)), lists_nodes_(lists_nodes) {}
+  explicit GivenFile(Site site) : path_(site.folder()), lists_nodes_(false), site_(std::move(site)) {}
 
   // A large plain file is read on all threads. Others could not keep them busy.
   bool wants_one_thread() const {
@@ -58,16 +60,18 @@ class GivenFile {
     return fs::file_size(path_) < 1 << 22 || is_packed(source);
   }
 
-  const std::string& path() const { return path_; }
-
-  std::optional<std::string> properties_path() const {
-    const std::string extension = extension_of(without_compression(path_));
-    const std::string other = beside(path_, ".properties");
-    return (extension == ".graph" || extension == ".e") && is_file(other) ? std::optional(other)
-                                                                          : std::nullopt;
+  // All that it opens.
+  std::vector<std::string> paths() const {
+    if (site_) return site_->page_files();
+    const std::optional<std::string> other = properties_path();
+    return other ? std::vector{path_, *other} : std::vector{path_};
   }
 
   void read(Destination& destination, std::uint32_t index) {
+    if (site_) {
+      const Source folder(printable(path_), path_, "");
+      return read_site(*site_, readings.emplace_back(destination, Place{index, 0, 0}, folder));
+    }
     if (const std::optional<std::string> other = properties_path()) {
       Source source = open_file(*other);
       keep_properties(source);
@@ -116,6 +120,13 @@ class GivenFile {
   std::optional<StoredGraph> saved;
 
  private:
+  std::optional<std::string> properties_path() const {
+    const std::string extension = extension_of(without_compression(path_));
+    const std::string other = beside(path_, ".properties");
+    return (extension == ".graph" || extension == ".e") && is_file(other) ? std::optional(other)
+                                                                          : std::nullopt;
+  }
+
   void keep_properties(Source& source) {
     properties_[source.path()] = source.peek(kLongestLine).substr(0, kLongestLine);
   }
@@ -125,6 +136,7 @@ class GivenFile {
 
   std::string path_;
   bool lists_nodes_;
+  std::optional<Site> site_;
   std::map<std::string, std::string> properties_;
 };
 
@@ -267,7 +279,18 @@ Input take_saved(StoredGraph saved, std::span<Reading* const> readings, const Re
 
 std::deque<GivenFile> given_files(std::span<const std::string> paths, const ReadOptions& options) {
   std::deque<GivenFile> files;
-  list_files(paths, false, options.members, files);
+  std::vector<std::string> sites;
+  std::vector<std::string> others;
+  for (const std::string& path : paths) (is_site(path, options) ? sites : others).push_back(path);
+  if (sites.size() > 1) {
+    throw UsageError(fmt::format(
+        "{} and {} are two sites, whose pages may have the same names; give a folder that holds both",
+        printable(sites[0]), printable(sites[1])));
+  }
+  if (sites.empty() && (!options.base_url.empty() || options.takes_nofollow))
+    throw UsageError("--base-url and --nofollow are for a folder of HTML pages; give one, or leave them out");
+  for (const std::string& folder : sites) files.emplace_back(Site(folder));
+  list_files(others, false, options.members, files);
   list_files(options.node_files, true, "", files);
   // LDBC lists the nodes beside the edges.
   for (const std::string& path : paths) {
@@ -283,10 +306,8 @@ std::deque<GivenFile> given_files(std::span<const std::string> paths, const Read
 
 std::vector<std::string> input_files(std::span<const std::string> paths, const ReadOptions& options) {
   std::vector<std::string> all;
-  for (const GivenFile& file : given_files(paths, options)) {
-    all.push_back(file.path());
-    if (const std::optional<std::string> other = file.properties_path()) all.push_back(*other);
-  }
+  for (const GivenFile& file : given_files(paths, options))
+    std::ranges::move(file.paths(), std::back_inserter(all));
   return all;
 }
 

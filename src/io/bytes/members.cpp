@@ -75,16 +75,23 @@ void MemberChoice::finish() const {
                   : fmt::format("{} holds no file that matches --member {}", container_, excerpt(pattern_)));
 }
 
-std::vector<std::string> files_in(const std::string& folder, const std::string& pattern) {
-  std::vector<std::string> names;
+void for_each_file(const std::string& folder, const std::function<bool(std::string)>& visit) {
   try {
     for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
       if (is_hidden(entry->path().filename())) entry.disable_recursion_pending();
-      if (!entry->is_directory()) names.push_back(entry->path().lexically_relative(folder));
+      if (!entry->is_directory() && !visit(entry->path().lexically_relative(folder))) return;
     }
   } catch (const fs::filesystem_error& error) {
     throw Error(fmt::format("cannot read {}: {}", printable(folder), error.code().message()));
   }
+}
+
+std::vector<std::string> files_in(const std::string& folder, const std::string& pattern) {
+  std::vector<std::string> names;
+  for_each_file(folder, [&](std::string name) {
+    names.push_back(std::move(name));
+    return true;
+  });
   // A name comes before those that extend it.
   std::ranges::sort(names, [](const std::string& a, const std::string& b) {
     return a.size() != b.size() ? a.size() < b.size() : a < b;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,10 @@ class MemberChoice {
   std::string first_;
   bool any_ = false;
 };
+
+// Visits the paths within a folder of the files at any depth, in no order, until `visit` returns false.
+// Hidden folders are not entered.
+void for_each_file(const std::string& folder, const std::function<bool(std::string)>& visit);
 
 // The chosen files at any depth, in the order of their numbers.
 std::vector<std::string> files_in(const std::string& folder, const std::string& pattern);

@@ -38,6 +38,7 @@ constexpr std::array kFormats = {
     InputFormat{"gml", "GML graph", read_gml},
     InputFormat{"webgraph", "WebGraph graph", nullptr, false, false, false},
     InputFormat{"parquet", "Parquet table", read_parquet, true, true, false},
+    InputFormat{"html", "site", nullptr, false, false, false},
     InputFormat{"nodes", "node list", read_nodes},
 };
 
@@ -100,6 +101,25 @@ std::optional<std::string> property(std::string_view properties, std::string_vie
   return std::nullopt;
 }
 
+void settle_format(std::string_view name, Reading& reading) {
+  const InputFormat& format = named(name);
+  const ReadOptions& options = reading.options();
+  const bool lists_nodes = reading.report.direction == Direction::kNone;
+  if (!options.columns.empty() && !format.has_columns && !lists_nodes) {
+    throw UsageError(fmt::format(
+        "{} is read as {}, which has no columns to choose; leave out --columns, or give --input-format",
+        reading.report.name, format.name));
+  }
+  if (reading.wants_weights() && !format.takes_weights) {
+    throw UsageError(
+        fmt::format("{} is read as {}, which has no weights; leave out --weight, or give --input-format",
+                    reading.report.name, format.name));
+  }
+  if (options.stored_ranks && format.name != "hadoop" && !lists_nodes)
+    throw UsageError("--start-stored takes Hadoop records; leave out --input-format, or use --start FILE");
+  reading.report.format = format.words;
+}
+
 void read_any_format(Source& source, Reading& reading, std::string_view properties) {
   const ReadOptions& options = reading.options();
   const bool lists_nodes = reading.report.direction == Direction::kNone;
@@ -108,6 +128,8 @@ void read_any_format(Source& source, Reading& reading, std::string_view properti
     --line;
 
   std::string_view name = lists_nodes ? "nodes" : std::string_view(options.format);
+  if (name == "html")
+    throw UsageError(source.name() + " is not a folder; give the folder that holds the HTML pages");
   if (name.empty() && options.stored_ranks) name = "hadoop";
   if (name.empty()) name = format_by_start(source, properties);
   if (name.empty() || named(name).has_preamble) {
@@ -116,19 +138,7 @@ void read_any_format(Source& source, Reading& reading, std::string_view properti
     read_preamble(source, reading);
   }
   const InputFormat& format = named(name.empty() ? format_by_rows(source, reading) : name);
-  if (!options.columns.empty() && !format.has_columns && !lists_nodes) {
-    throw UsageError(fmt::format(
-        "{} is read as {}, which has no columns to choose; leave out --columns, or give --input-format",
-        source.name(), format.name));
-  }
-  if (reading.wants_weights() && !format.takes_weights) {
-    throw UsageError(
-        fmt::format("{} is read as {}, which has no weights; leave out --weight, or give --input-format",
-                    source.name(), format.name));
-  }
-  if (options.stored_ranks && format.name != "hadoop" && !lists_nodes)
-    throw UsageError("--start-stored takes Hadoop records; leave out --input-format, or use --start FILE");
-  reading.report.format = format.words;
+  settle_format(format.name, reading);
   if (reading.preamble.undirected && !lists_nodes) reading.mirror();
   if (format.read == nullptr) return read_webgraph(source, reading, properties);
   format.read(source, reading);

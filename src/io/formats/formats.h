@@ -48,6 +48,9 @@ LineRules long_lines();
 // From the text of a Java .properties file: the value of the key, or of one that ends in "." and the key.
 std::optional<std::string> property(std::string_view properties, std::string_view key);
 
+// Puts it in the report. Throws UsageError for options that the format cannot obey.
+void settle_format(std::string_view name, Reading& reading);
+
 // Reads a file in the format that the options name, or else that its content and its name show. `properties`
 // is the text of the .properties file beside it, if any.
 void read_any_format(Source& source, Reading& reading, std::string_view properties);
