@@ -1,5 +1,6 @@
 // Stands where the GPU backend does in a build without the CUDA toolkit.
 #include "gpu.h"
+#include "surf.h"
 
 namespace pr_gpu::gpu {
 
@@ -15,6 +16,11 @@ std::unique_ptr<Backend> make_backend(const EdgeList& /*edges*/, const Card& /*c
 }
 
 std::unique_ptr<Mapper> make_mapper(const Card& /*card*/) { throw Unfit(kReason); }
+
+Buffer<std::uint64_t> count_visits(const Walk& /*walk*/, const Card& /*card*/,
+                                   const SurfObserver& /*observer*/) {
+  throw Unfit(kReason);
+}
 
 std::string describe_build() { return "no CUDA"; }
 

@@ -92,7 +92,8 @@ std::string json_ending(const Solution& solution) {
   return fmt::format(
       "\n  }},\n  \"converged\": {},\n  \"iterations\": {},\n  \"delta\": {},\n  \"rank_sum\": {},\n"
       "  \"error_bound\": {}{}\n}}",
-      solution.converged, solution.steps, solution.last.delta, solution.last.rank_sum,
+      solution.converged, solution.steps,
+      std::isnan(solution.last.delta) ? "null" : fmt::to_string(solution.last.delta), solution.last.rank_sum,
       solution.error_bound ? fmt::to_string(*solution.error_bound) : "null",
       solution.stop == Stop::kOrderProved ? ",\n  \"order_proved\": true" : "");
 }
