@@ -50,6 +50,7 @@ add_library(pagerank STATIC
   src/cpu/layout.cpp
   src/cpu/mapper.cpp
   src/cpu/node_order.cpp
+  src/explain/surf.cpp
   src/graph/arrange.cpp
   src/graph/arrays.cpp
   src/graph/batches.cpp
@@ -112,6 +113,12 @@ add_library(pagerank STATIC
   src/io/seed_rows.cpp
   src/io/seeds.cpp
   src/io/shaping.cpp
+  src/io/site/address.cpp
+  src/io/site/decoding.cpp
+  src/io/site/page.cpp
+  src/io/site/reader.cpp
+  src/io/site/site.cpp
+  src/io/site/tags.cpp
   src/io/table/dialect.cpp
   src/io/table/edge_columns.cpp
   src/io/table/header.cpp
@@ -150,7 +157,8 @@ set(tuned_kernels
   kernels/mapper.cu kernels/step.cu)
 if(have_cuda)
   target_sources(pagerank PRIVATE ${tuned_kernels}
-    kernels/arrays.cu kernels/build.cu kernels/ferry.cu kernels/node_order.cu kernels/order.cu kernels/totals.cu)
+    kernels/arrays.cu kernels/build.cu kernels/ferry.cu kernels/node_order.cu kernels/order.cu kernels/surf.cu
+    kernels/totals.cu)
 else()
   target_sources(pagerank PRIVATE kernels/absent.cpp)
 endif()
@@ -163,6 +171,7 @@ add_library(commands STATIC
   src/cli/commands.cpp
   src/cli/compare.cpp
   src/cli/convert.cpp
+  src/cli/links.cpp
   src/cli/plan.cpp
   src/cli/progress.cpp
   src/cli/rank.cpp
@@ -171,6 +180,7 @@ add_library(commands STATIC
   src/cli/rounds.cpp
   src/cli/settings.cpp
   src/cli/summary.cpp
+  src/cli/surf.cpp
   src/cli/surfer_input.cpp)
 target_compile_definitions(commands PRIVATE PR_GPU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(commands PUBLIC command_line)

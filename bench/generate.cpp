@@ -8,29 +8,11 @@
 #include "graph/numbering.h"
 #include "pr_gpu/error.h"
 #include "support/parallel.h"
+#include "support/random.h"
 #include "support/text.h"
 
 namespace pr_gpu::bench {
 namespace {
-
-// SplitMix64, with a stream of its own for each edge.
-class Random {
- public:
-  Random(std::uint64_t seed, std::uint64_t stream) : state_(mix(mix(seed + 1) + stream)) {}
-
-  std::uint64_t bits() { return mix(state_ += 0x9E3779B97F4A7C15); }
-  NodeId below(std::uint64_t limit) { return static_cast<NodeId>((bits() >> 32) * limit >> 32); }
-  double fraction() { return static_cast<double>(bits() >> 11) * 0x1p-53; }
-
- private:
-  static std::uint64_t mix(std::uint64_t x) {
-    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9;
-    x = (x ^ x >> 27) * 0x94D049BB133111EB;
-    return x ^ x >> 31;
-  }
-
-  std::uint64_t state_;
-};
 
 template <class Make>
 Formula from_formula(std::uint64_t numbers, EdgeIndex count, std::uint64_t seed, Make make) {

@@ -3,7 +3,8 @@
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 header_packages=(libcxxopts-dev libfmt-dev libips4o-dev libxxhash-dev nlohmann-json3-dev)
-library_packages=(libarchive-dev libbz2-dev libexpat1-dev liblzma-dev libzstd-dev nettle-dev zlib1g-dev)
+library_packages=(libarchive-dev libbz2-dev libexpat1-dev libgumbo-dev liblzma-dev liburiparser-dev libzstd-dev
+  nettle-dev zlib1g-dev)
 
 # Installs those of the named packages that are missing. Elsewhere than on Debian and its kin, CMake names them.
 install_packages() {

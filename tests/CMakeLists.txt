@@ -25,6 +25,7 @@ add_executable(pr_gpu_tests
   driver_test.cpp
   formats_test.cpp
   known_values_test.cpp
+  links_test.cpp
   packing_test.cpp
   plan_test.cpp
   queries_test.cpp
@@ -33,10 +34,11 @@ add_executable(pr_gpu_tests
   saved_graph_test.cpp
   spill_test.cpp
   support.cpp
+  surf_test.cpp
   surfer_test.cpp
   table_test.cpp
   weights_test.cpp)
-target_link_libraries(pr_gpu_tests PRIVATE generators GTest::gmock GTest::gtest_main)
+target_link_libraries(pr_gpu_tests PRIVATE generators ${gumbo_LIBRARY} GTest::gmock GTest::gtest_main)
 target_compile_definitions(pr_gpu_tests PRIVATE PROGRAM_DIR="${PROJECT_BINARY_DIR}" DATA_DIR="${PROJECT_SOURCE_DIR}/data"
   SAVED_DIR="${CMAKE_CURRENT_SOURCE_DIR}/saved")
 # Compiling the tests takes longer than running them.

@@ -147,7 +147,7 @@ TEST_F(Checkpoints, WhatCannotBeResumedIsRefusedAtOnce) {
   expect_failure("pr_gpu --checkpoint c --queries textbook.txt --top 1 textbook.txt", 2, "--checkpoint");
   expect_failure("pr_gpu --checkpoint textbook.txt textbook.txt", 1, "cannot make textbook.txt");
   expect_failure("pr_gpu --checkpoint c/ -o c/pr_gpu-checkpoint.json textbook.txt", 2, "in the way of");
-  expect_failure("pr_gpu --checkpoint c/inner c", 2, "in the way of");
+  expect_failure("cp textbook.txt c; pr_gpu --checkpoint c/inner c", 2, "in the way of");
   expect_failure("flock c/pr_gpu-checkpoint.lock pr_gpu --checkpoint c textbook.txt", 1,
                  "another run is using");
 }

@@ -12,6 +12,7 @@
 #include "checkpoint/durable.h"
 #include "checkpoint/state_file.h"
 #include "io/saved_graph.h"
+#include "io/site/reader.h"
 #include "pr_gpu/error.h"
 #include "pr_gpu/write.h"
 #include "support/text.h"
@@ -74,6 +75,12 @@ std::vector<std::uint64_t> fingerprints(std::span<const std::string> paths, cons
       throw UsageError(
           "--checkpoint cannot tell whether a pipe holds the same graph; save it with pr_gpu convert");
     prints.push_back(fingerprint(File::open(path, printable(path))));
+  }
+  // A page's name is part of the graph.
+  for (const std::string& path : paths) {
+    if (!is_site(path, options)) continue;
+    prints.push_back(checksum_of(fmt::format("{}\n{}\n{}", fmt::join(Site(path).pages(), "\n"),
+                                             options.base_url, options.takes_nofollow)));
   }
   return prints;
 }

@@ -32,6 +32,8 @@ std::vector<Command> all_commands();
 Command rank_command(cluster::Team* team);
 Command compare_command();
 Command convert_command();
+Command links_command();
 Command plan_command();
+Command surf_command();
 
 }  // namespace pr_gpu::cli

@@ -23,8 +23,6 @@
 namespace pr_gpu::cli {
 namespace {
 
-constexpr std::size_t kTableRows = 20;
-
 bool edges_are_typed(const RankOptions& options) {
   return std::ranges::count(options.inputs, "-") > 0 && isatty(STDIN_FILENO) != 0;
 }

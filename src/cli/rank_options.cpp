@@ -37,7 +37,9 @@ constexpr std::string_view kRankUsage =
 Usage: pr_gpu [options] [FILE...]
        pr_gpu compare [options] A B
        pr_gpu convert [options] FILE [NEW-FILE]
+       pr_gpu links [options] DIR
        pr_gpu plan [options] [FILE...]
+       pr_gpu surf [options] [FILE...]
 
 A FILE is an edge list with a source and a target on each line, or any format of --input-format;
 compressed, in an archive or a folder of parts. Several files make one graph. With no FILE, or
@@ -57,24 +59,24 @@ constexpr std::array kRankOptions = {
     Option{"max-iter", "N", "give up after N passes over the edges (default: enough to converge)"},
     Option{"iterations", "N", "take exactly N power steps"},
     Option{"stop", "RULE", "tol (default), or order: stop once the order of the --top K is proved"},
-    Option{"seed", "LABEL", "jump to this node only; may be repeated"},
-    Option{"personalize", "FILE", "jump to the nodes in FILE, whose rows are a label and perhaps a weight"},
+    kSeedOption,
+    kPersonalizeOption,
     Option{"queries", "FILE",
            "the --top K for each query in FILE, whose rows are its name, a seed and perhaps a weight"},
     Option{"exclude-seeds", "",
            "leave the seeds out of the result, which makes it a list of recommendations"},
-    Option{"dangling", "MODE", "where a dead end's rank goes: teleport (default), uniform, self or leak"},
+    kDanglingOption,
     Option{"start", "FILE", "start from the ranks of an earlier run"},
     Option{"start-stored", "", "start from the ranks in the Hadoop records, as they are"},
     Option{"scale", "S", "1 (default), or n: multiply the ranks by the number of nodes"},
     kMethodOption,
-    Option{"device", "D", "auto, gpu, cpu or reference (default auto: the GPU where it pays)"},
+    kDeviceOption,
     kGpuOption,
     kBlocksOption,
     Option{"checkpoint", "DIR", "keep the run's state in DIR, so that the same command resumes after a kill"},
     Option{"validate", "", "check the result against the serial reference"},
-    Option{"top", "K", "write only the K highest ranks"},
-    Option{"o,output", "FILE", "write the ranks to FILE; .gz, .zst, .xz or .bz2 compresses them"},
+    kTopOption,
+    kRankOutputOption,
     Option{"format", "F", "tsv, csv, json, parquet or hadoop (default: by the extension of -o, else tsv)"},
     Option{"stats", "FILE", "write sizes, steps and times to FILE, as JSON"},
     Option{"trace", "FILE", "write each step's dead-end mass, delta and rank sum to FILE"},
@@ -83,7 +85,61 @@ constexpr std::array kRankOptions = {
     Option{"version", "", "print the version and what was built in"},
 };
 
-// Hadoop records are written as a graph is, so they have no Format.
+void parse_solves(const Arguments& arguments, RankOptions& options) {
+  SolveOptions& solve = options.solve = solve_options(arguments);
+  solve.max_steps = arguments.whole("max-iter", 1);
+  solve.exact_steps = arguments.whole("iterations", 1);
+  if (arguments.choice<bool>("stop", {{"tol", false}, {"order", true}}).value_or(false)) {
+    if (!options.top)
+      throw UsageError("--stop order proves the order of the highest ranks; say how many with --top K");
+    solve.prove_order = options.top;
+  }
+  options.betas = arguments.reals("beta");
+  if (options.betas.empty()) options.betas = {solve.beta};
+  for (const double beta : options.betas) {
+    solve.beta = beta;
+    solve.check();
+    if (std::ranges::count(options.betas, beta) > 1)
+      throw UsageError(fmt::format("--beta has {} twice; keep one", beta));
+  }
+}
+
+void refuse_clashes(const RankOptions& options) {
+  const SurferOptions& surfer = options.surfer;
+  using Given = std::pair<bool, std::string_view>;
+  const auto refuse = [](Given one, std::string_view why, std::initializer_list<Given> others) {
+    for (const auto& [is_given, name] : others) {
+      if (one.first && is_given)
+        throw UsageError(fmt::format("{} {}, so it cannot go with {}; leave one out", one.second, why, name));
+    }
+  };
+  const Given seed{!surfer.seeds.empty(), "--seed"};
+  const Given personalize{surfer.seed_file.has_value(), "--personalize"};
+  const Given queries{surfer.query_file.has_value(), "--queries"};
+  const Given start{surfer.start_file.has_value(), "--start"};
+  const Given stored{options.read.stored_ranks, "--start-stored"};
+  const Given sweep{options.betas.size() > 1, "several values of --beta"};
+  refuse(queries, "says where jumps go and solves start", {seed, personalize, start, stored});
+  refuse(queries, "makes a solve for each query",
+         {sweep, {options.trace.has_value(), "--trace"}, {options.checkpoint.has_value(), "--checkpoint"}});
+  refuse({options.device.device == Device::kReference, "--device reference"}, "holds the graph in memory",
+         {{options.device.blocks.has_value(), "--blocks"}});
+  refuse(start, "gives the first ranks", {stored});
+  refuse({options.format == Format::kParquet, "Parquet output"}, "holds one result", {sweep, queries});
+  refuse({options.writes_records, "--format hadoop"}, "writes each node with its links and one rank",
+         {sweep,
+          queries,
+          {options.top.has_value(), "--top"},
+          {surfer.excludes_seeds, "--exclude-seeds"},
+          {!options.read.weight.empty(), "--weight"}});
+  if (queries.first && !options.top)
+    throw UsageError("--queries writes the highest ranks of each; say how many with --top K");
+  if (surfer.excludes_seeds && !seed.first && !personalize.first && !queries.first)
+    throw UsageError("--exclude-seeds needs seeds; give --seed, --personalize or --queries");
+}
+
+}  // namespace
+
 std::optional<Format> choose_format(const Arguments& arguments, const std::string& output,
                                     bool& writes_records) {
   using enum Format;
@@ -105,29 +161,13 @@ std::optional<Format> choose_format(const Arguments& arguments, const std::strin
   return extension_of(output) == extension ? std::nullopt : std::optional(Format::kTsv);
 }
 
-void parse_solves(const Arguments& arguments, RankOptions& options) {
-  SolveOptions& solve = options.solve = solve_options(arguments);
-  solve.max_steps = arguments.whole("max-iter", 1);
-  solve.exact_steps = arguments.whole("iterations", 1);
-  if (arguments.choice<bool>("stop", {{"tol", false}, {"order", true}}).value_or(false)) {
-    if (!options.top)
-      throw UsageError("--stop order proves the order of the highest ranks; say how many with --top K");
-    solve.prove_order = options.top;
-  }
-  options.betas = arguments.reals("beta");
-  if (options.betas.empty()) options.betas = {solve.beta};
-  for (const double beta : options.betas) {
-    solve.beta = beta;
-    solve.check();
-    if (std::ranges::count(options.betas, beta) > 1)
-      throw UsageError(fmt::format("--beta has {} twice; keep one", beta));
-  }
-}
-
-SurferOptions surfer_options(const Arguments& arguments) {
+SurferOptions jump_options(const Arguments& arguments) {
   using enum Dangling;
-  SurferOptions options{arguments.texts("seed"), arguments.text("personalize"), arguments.text("start"),
-                        arguments.text("queries"), arguments.is_set("exclude-seeds")};
+  SurferOptions options;
+  options.seeds = arguments.texts("seed");
+  options.seed_file = arguments.text("personalize");
+  if (!options.seeds.empty() && options.seed_file)
+    throw UsageError("--seed says where jumps go, so it cannot go with --personalize; leave one out");
   options.dangling =
       arguments
           .choice<Dangling>("dangling",
@@ -136,58 +176,18 @@ SurferOptions surfer_options(const Arguments& arguments) {
   return options;
 }
 
-void refuse_clashes(const RankOptions& options) {
-  const SurferOptions& surfer = options.surfer;
-  using Given = std::pair<bool, std::string_view>;
-  const auto refuse = [](Given one, std::string_view why, std::initializer_list<Given> others) {
-    for (const auto& [is_given, name] : others) {
-      if (one.first && is_given)
-        throw UsageError(fmt::format("{} {}, so it cannot go with {}; leave one out", one.second, why, name));
-    }
-  };
-  const Given seed{!surfer.seeds.empty(), "--seed"};
-  const Given personalize{surfer.seed_file.has_value(), "--personalize"};
-  const Given queries{surfer.query_file.has_value(), "--queries"};
-  const Given start{surfer.start_file.has_value(), "--start"};
-  const Given stored{options.read.stored_ranks, "--start-stored"};
-  const Given sweep{options.betas.size() > 1, "several values of --beta"};
-  refuse(seed, "says where jumps go", {personalize});
-  refuse(queries, "says where jumps go and solves start", {seed, personalize, start, stored});
-  refuse(queries, "makes a solve for each query",
-         {sweep, {options.trace.has_value(), "--trace"}, {options.checkpoint.has_value(), "--checkpoint"}});
-  refuse({options.device.device == Device::kReference, "--device reference"}, "holds the graph in memory",
-         {{options.device.blocks.has_value(), "--blocks"}});
-  refuse(start, "gives the first ranks", {stored});
-  refuse({options.format == Format::kParquet, "Parquet output"}, "holds one result", {sweep, queries});
-  refuse({options.writes_records, "--format hadoop"}, "writes each node with its links and one rank",
-         {sweep,
-          queries,
-          {options.top.has_value(), "--top"},
-          {surfer.excludes_seeds, "--exclude-seeds"},
-          {!options.read.weight.empty(), "--weight"}});
-  if (queries.first && !options.top)
-    throw UsageError("--queries writes the highest ranks of each; say how many with --top K");
-  if (surfer.excludes_seeds && !seed.first && !personalize.first && !queries.first)
-    throw UsageError("--exclude-seeds needs seeds; give --seed, --personalize or --queries");
-}
-
-void check_files(const RankOptions& options) {
-  const SurferOptions& surfer = options.surfer;
-  if ((std::ranges::count(options.inputs, "-") > 0 ? 1 : 0) +
+void check_files(std::vector<std::string> inputs, const ReadOptions& read, const SurferOptions& surfer,
+                 const std::vector<std::string>& outputs) {
+  if ((std::ranges::count(inputs, "-") > 0 ? 1 : 0) +
           (surfer.seed_file == "-" || surfer.query_file == "-" ? 1 : 0) + (surfer.start_file == "-" ? 1 : 0) >
       1)
     throw UsageError("only one of the graph, the seeds and --start can be standard input; name a file");
-  std::vector<std::string> inputs = options.inputs;
   if (surfer.seed_file) inputs.push_back(*surfer.seed_file);
   if (surfer.query_file) inputs.push_back(*surfer.query_file);
   // New ranks may replace those that they start from.
-  if (surfer.start_file && !same_file(*surfer.start_file, options.output))
-    inputs.push_back(*surfer.start_file);
-  refuse_overwriting(inputs, options.read,
-                     {options.output, options.stats.value_or("-"), options.trace.value_or("-")});
+  if (surfer.start_file && !same_file(*surfer.start_file, outputs[0])) inputs.push_back(*surfer.start_file);
+  refuse_overwriting(inputs, read, outputs);
 }
-
-}  // namespace
 
 Command describe_ranking() { return {"", kRankUsage, with_read_options(kRankOptions), nullptr, kStatuses}; }
 
@@ -202,7 +202,10 @@ std::optional<RankOptions> parse_rank_options(const Arguments& arguments) {
   RankOptions options;
   options.top = arguments.whole("top", 1);
   parse_solves(arguments, options);
-  options.surfer = surfer_options(arguments);
+  options.surfer = jump_options(arguments);
+  options.surfer.start_file = arguments.text("start");
+  options.surfer.query_file = arguments.text("queries");
+  options.surfer.excludes_seeds = arguments.is_set("exclude-seeds");
   options.scale_by_nodes = arguments.choice<bool>("scale", {{"1", false}, {"n", true}}).value_or(false);
   options.device = device_options(arguments);
   options.device.blocks = block_count(arguments);
@@ -226,7 +229,8 @@ std::optional<RankOptions> parse_rank_options(const Arguments& arguments) {
   options.read.stored_ranks = arguments.is_set("start-stored");
   refuse_clashes(options);
   if (options.format == Format::kParquet) parquet_library();  // it fails now, if at all
-  check_files(options);
+  check_files(options.inputs, options.read, options.surfer,
+              {options.output, options.stats.value_or("-"), options.trace.value_or("-")});
   return options;
 }
 

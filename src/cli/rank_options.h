@@ -33,6 +33,29 @@ struct RankOptions {
   std::optional<std::string> checkpoint;
 };
 
+inline constexpr Option kSeedOption = {"seed", "LABEL", "jump to this node only; may be repeated"};
+inline constexpr Option kPersonalizeOption = {
+    "personalize", "FILE", "jump to the nodes in FILE, whose rows are a label and perhaps a weight"};
+inline constexpr Option kDanglingOption = {
+    "dangling", "MODE", "where a dead end's rank goes: teleport (default), uniform, self or leak"};
+inline constexpr Option kDeviceOption = {"device", "D",
+                                         "auto, gpu, cpu or reference (default auto: the GPU where it pays)"};
+inline constexpr Option kTopOption = {"top", "K", "write only the K highest ranks"};
+inline constexpr Option kRankOutputOption = {
+    "o,output", "FILE", "write the ranks to FILE; .gz, .zst, .xz or .bz2 compresses them"};
+
+// Of a table on a terminal.
+inline constexpr std::size_t kTableRows = 20;
+
+// From --format. Hadoop records are written as a graph is, so they have no Format.
+std::optional<Format> choose_format(const Arguments& arguments, const std::string& output,
+                                    bool& writes_records);
+// From --seed, --personalize and --dangling.
+SurferOptions jump_options(const Arguments& arguments);
+// Throws UsageError if files get in each other's way. The first output is that of the ranks.
+void check_files(std::vector<std::string> inputs, const ReadOptions& read, const SurferOptions& surfer,
+                 const std::vector<std::string>& outputs);
+
 // The command, but for what runs it.
 Command describe_ranking();
 

@@ -27,13 +27,6 @@ std::string describe(const FileReport& file) {
   return text + fmt::format("; first edge {} -> {}", excerpt(file.first_source), excerpt(file.first_target));
 }
 
-std::string describe(const Placement& placement) {
-  if (placement.device == Device::kGpu) return "gpu, " + placement.card;
-  if (placement.device == Device::kReference) return "reference, 1 thread";
-  return "cpu, " + counted(thread_count(), "thread") +
-         (placement.why_not_gpu.empty() ? "" : "; " + placement.why_not_gpu);
-}
-
 // A bound stays one when it is shortened.
 std::string rounded_up(double bound) {
   const double unit = std::pow(10.0, std::floor(std::log10(bound)) - 2);
@@ -88,6 +81,13 @@ std::string describe(const Run::Saves& saves, const Solution& solution) {
 }
 
 }  // namespace
+
+std::string describe_device(const Placement& placement) {
+  if (placement.device == Device::kGpu) return "gpu, " + placement.card;
+  if (placement.device == Device::kReference) return "reference, 1 thread";
+  return "cpu, " + counted(thread_count(), "thread") +
+         (placement.why_not_gpu.empty() ? "" : "; " + placement.why_not_gpu);
+}
 
 std::string duration(double seconds) {
   if (seconds < 0.9995e-3) return fmt::format("{:.0f} µs", seconds * 1e6);
@@ -146,7 +146,7 @@ std::string summary(const Run& run) {
   line("graph",
        describe_graph(run.size.nodes, run.size.edges, run.counts, run.adds_repeats ? "added up" : "merged") +
            ", " + counted(run.size.dead_ends, "dead end"));
-  line("device", describe(run.placement));
+  line("device", describe_device(run.placement));
   const ClusterReport& cluster = run.placement.cluster;
   if (cluster.processes > 1) line("cluster", describe(cluster));
   if (run.placement.blocks.bands > 0) line("blocks", describe(run.placement.blocks, run.placement.device));

@@ -54,6 +54,7 @@ std::string summary(const Run& run);
 std::string summary(const std::vector<FileReport>& files);
 std::string summary_line(std::string_view topic, const std::string& content);
 std::string duration(double seconds);
+std::string describe_device(const Placement& placement);
 std::string describe_graph(NodeId nodes, EdgeIndex edges, const EdgeCounts& counts,
                            std::string_view repeats_are);
 
