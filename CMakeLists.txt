@@ -50,7 +50,18 @@ add_library(pagerank STATIC
   src/cpu/layout.cpp
   src/cpu/mapper.cpp
   src/cpu/node_order.cpp
+  src/explain/arrivals.cpp
+  src/explain/explainer.cpp
+  src/explain/explanation_json.cpp
+  src/explain/explanation_text.cpp
+  src/explain/group_file.cpp
+  src/explain/grouping.cpp
+  src/explain/link_table.cpp
+  src/explain/lotteries.cpp
+  src/explain/report.cpp
+  src/explain/report_page.cpp
   src/explain/surf.cpp
+  src/explain/traps.cpp
   src/graph/arrange.cpp
   src/graph/arrays.cpp
   src/graph/batches.cpp
@@ -150,6 +161,8 @@ target_include_directories(pagerank PUBLIC include src kernels)
 target_link_libraries(pagerank PUBLIC header_libraries Threads::Threads PRIVATE linked_libraries OpenMP::OpenMP_CXX atomic)
 include(cmake/Mpi.cmake)
 include(cmake/Parquet.cmake)
+include(cmake/Report.cmake)
+include(cmake/Url.cmake)
 
 # The files that kernels/tuning.cuh shapes; a sweep compiles them again.
 set(tuned_kernels
@@ -171,14 +184,17 @@ add_library(commands STATIC
   src/cli/commands.cpp
   src/cli/compare.cpp
   src/cli/convert.cpp
+  src/cli/explain.cpp
   src/cli/links.cpp
   src/cli/plan.cpp
   src/cli/progress.cpp
   src/cli/rank.cpp
   src/cli/rank_options.cpp
   src/cli/read_options.cpp
+  src/cli/report.cpp
   src/cli/rounds.cpp
   src/cli/settings.cpp
+  src/cli/study.cpp
   src/cli/summary.cpp
   src/cli/surf.cpp
   src/cli/surfer_input.cpp)

@@ -47,6 +47,7 @@ execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE glibc)
 string(REGEX MATCH "[0-9.]+" glibc "${glibc}")
 string(REGEX MATCH "^[0-9]+" compiler "${CMAKE_CXX_COMPILER_VERSION}")
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= ${glibc}), libstdc++6 (>= ${compiler}), libgomp1, libatomic1")
-list(JOIN library_packages ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)  # for the shared library
+list(APPEND library_packages liburiparser1)
+list(JOIN library_packages ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)  # for the shared library, and for sites
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS openmpi-bin)
 include(CPack)

@@ -3,8 +3,9 @@
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 header_packages=(libcxxopts-dev libfmt-dev libips4o-dev libxxhash-dev nlohmann-json3-dev)
-library_packages=(libarchive-dev libbz2-dev libexpat1-dev libgumbo-dev liblzma-dev liburiparser-dev libzstd-dev
-  nettle-dev zlib1g-dev)
+library_packages=(libarchive-dev libbz2-dev libexpat1-dev libgumbo-dev liblzma-dev libzstd-dev nettle-dev zlib1g-dev)
+# For sites and reports.
+web_packages=(liburiparser-dev node-d3-force node-d3-selection)
 
 # Installs those of the named packages that are missing. Elsewhere than on Debian and its kin, CMake names them.
 install_packages() {
@@ -25,7 +26,7 @@ install_build_packages() {
   command -v g++ >/dev/null || tools+=(g++)
   command -v cmake >/dev/null || tools+=(cmake)
   command -v make >/dev/null || tools+=(make)
-  install_packages "${tools[@]}" "${header_packages[@]}" "${library_packages[@]}"
+  install_packages "${tools[@]}" "${header_packages[@]}" "${library_packages[@]}" "${web_packages[@]}"
 }
 
 # Shows a command's output only if it fails, and keeps it away from standard input and output.

@@ -23,6 +23,7 @@ add_executable(pr_gpu_tests
   compare_test.cpp
   convert_test.cpp
   driver_test.cpp
+  explain_test.cpp
   formats_test.cpp
   known_values_test.cpp
   links_test.cpp
@@ -48,3 +49,9 @@ add_dependencies(pr_gpu_tests pr_gpu pr_gpu_bench)
 
 include(GoogleTest)
 gtest_discover_tests(pr_gpu_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+
+# Without Chromium or D3 it is skipped, or fails if PR_GPU_REQUIRE_BROWSER is set.
+if(NOT PR_GPU_SANITIZE)
+  add_test(NAME Report.WorksInABrowser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/browser/report_test.py $<TARGET_FILE:pr_gpu>)
+  set_tests_properties(Report.WorksInABrowser PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endif()

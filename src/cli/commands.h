@@ -32,8 +32,10 @@ std::vector<Command> all_commands();
 Command rank_command(cluster::Team* team);
 Command compare_command();
 Command convert_command();
+Command explain_command();
 Command links_command();
 Command plan_command();
+Command report_command();
 Command surf_command();
 
 }  // namespace pr_gpu::cli

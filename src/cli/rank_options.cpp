@@ -32,13 +32,17 @@ constexpr std::string_view kRankUsage =
   mpirun -n 8 pr_gpu -o ranks.tsv web.prg       on several GPUs or machines
   pr_gpu convert graph.gml graph.prg            the graph saved for a quick start, or as other text
   pr_gpu plan web.txt.gz                        whether it fits, and where the time will go
+  pr_gpu explain --node Paris links.csv         traps, dead ends, and where a rank comes from
+  pr_gpu report -o report.html site/            an interactive page, here of a folder of HTML
   pr_gpu compare ranks.tsv other.tsv            how far two results are apart
 
 Usage: pr_gpu [options] [FILE...]
        pr_gpu compare [options] A B
        pr_gpu convert [options] FILE [NEW-FILE]
+       pr_gpu explain [options] [FILE...]
        pr_gpu links [options] DIR
        pr_gpu plan [options] [FILE...]
+       pr_gpu report [options] [FILE...]
        pr_gpu surf [options] [FILE...]
 
 A FILE is an edge list with a source and a target on each line, or any format of --input-format;

@@ -9,13 +9,12 @@
 #include <mutex>
 #include <numeric>
 
-#include "explain/walk.h"
-#include "graph/csc.h"
-#include "graph/weighting.h"
+#include "explain/lotteries.h"
 #include "solve/distance.h"
 #include "solve/placing.h"
 #include "solve/ranking.h"
 #include "support/limits.h"
+#include "support/parallel.h"
 #include "support/text.h"
 #include "surf.h"
 
@@ -27,59 +26,6 @@ constexpr double kHighestSurfBeta = 0.9999;
 
 // Enough for the start to be a small part of the work, and few enough for many surfers.
 std::uint64_t steps_of_each(double beta) { return std::max(256.0, std::ceil(16 / (1 - beta))); }
-
-// The arrays that a Walk points into.
-class WalkTables {
- public:
-  WalkTables(EdgeList edges, const SurfOptions& options) : options_(options), nodes_(edges.nodes) {
-    links_ = out_links(edges.is_weighted() ? with_even_weights(std::move(edges)) : std::move(edges));
-    parallel_ranges(links_.weights.empty() ? 0 : nodes_, [&](std::size_t begin, std::size_t end) {
-      double* const weights = links_.weights.data();
-      for (std::size_t node = begin; node < end; ++node)
-        add_up({weights + links_.offsets[node], weights + links_.offsets[node + 1]});
-    });
-    const Surfer& surfer = options.surfer;
-    teleport_.assign(surfer.teleport.begin(), surfer.teleport.end());
-    for (const Seed& seed : surfer.seeds) {
-      seeds_.push_back(seed.node);
-      teleport_.push_back(seed.chance);
-    }
-    spread_.assign(surfer.spread.begin(), surfer.spread.end());
-    add_up(teleport_);
-    add_up(spread_);
-  }
-
-  Walk walk() const {
-    const Lottery teleport{or_null(seeds_), or_null(teleport_), seeds_.empty() ? nodes_ : seeds_.size()};
-    const Dangling dangling = options_.surfer.dangling;
-    return {.nodes = nodes_,
-            .offsets = links_.offsets.data(),
-            .links = {or_null(links_.sources), or_null(links_.weights), links_.offsets.back()},
-            .teleport = teleport,
-            .spread = dangling == Dangling::kTeleport ? teleport : Lottery{nullptr, or_null(spread_), nodes_},
-            .dangling = dangling,
-            .beta = options_.beta,
-            .seed = options_.seed,
-            .steps = options_.steps,
-            .steps_each = steps_of_each(options_.beta)};
-  }
-
- private:
-  static void add_up(std::span<double> weights) {
-    std::partial_sum(weights.begin(), weights.end(), weights.begin());
-  }
-  template <class T>
-  static const T* or_null(const Buffer<T>& values) {
-    return values.empty() ? nullptr : values.data();
-  }
-
-  const SurfOptions& options_;
-  NodeId nodes_;
-  Csc links_;
-  Buffer<NodeId> seeds_;
-  Buffer<double> teleport_;
-  Buffer<double> spread_;
-};
 
 Buffer<std::uint64_t> count_serially(const Walk& walk) {
   Buffer<std::uint64_t> visits(walk.nodes, 0);
@@ -143,8 +89,12 @@ Estimate surf(EdgeList edges, const SurfOptions& options, const SurfObserver& ob
     return std::pair(graph.ranks(), solved);
   }();
 
-  const WalkTables tables(std::move(edges), options);
-  const Walk walk = tables.walk();
+  const LinkTable links(std::move(edges));
+  const Lotteries lotteries(links, options.surfer);
+  Walk walk = lotteries.walk(options.beta);
+  walk.seed = options.seed;
+  walk.steps = options.steps;
+  walk.steps_each = steps_of_each(options.beta);
   Estimate estimate;
   estimate.surfers = walk.surfers();
   // Each step crosses an edge.

@@ -21,8 +21,14 @@ std::string strict_url(std::string_view href);
 // For a path on the disk, in which no character has a meaning but the slash.
 std::string escaped_path(std::string_view path);
 
-// Both take strict URLs, and return nothing for a malformed one.
-std::optional<std::string> joined_url(const std::string& base, const std::string& reference);
-std::optional<Address> address_of(const std::string& base, const std::string& reference);
+// Debian has uriparser only as a shared library, so a module links it, and other runs do not need it.
+struct UrlLibrary {
+  // Both take strict URLs, and return nothing for a malformed one.
+  std::optional<std::string> (*joined_url)(const std::string& base, const std::string& reference);
+  std::optional<Address> (*address_of)(const std::string& base, const std::string& reference);
+};
+
+// Throws Error if it cannot be loaded.
+const UrlLibrary& url_library();
 
 }  // namespace pr_gpu

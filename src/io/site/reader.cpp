@@ -39,11 +39,11 @@ SiteRoot root_of(const Site& site, const std::string& base_url) {
       base_url.empty() ? escaped_path(fs::canonical(site.folder()).string()) + '/' : strict_url(base_url);
   if (url.starts_with('/')) url = (url.starts_with("//") ? "http:" : "file://") + url;
   // The address of its front page will do, and so will the folder's without the last slash.
-  if (const std::optional<Address> given = address_of(url, "");
+  if (const std::optional<Address> given = url_library().address_of(url, "");
       given && !url.ends_with('/') && !is_named_like_a_page(given->path.back()))
     url += '/';
-  const std::optional<std::string> folder = joined_url(url, ".");
-  std::optional<Address> address = address_of(url, ".");
+  const std::optional<std::string> folder = url_library().joined_url(url, ".");
+  std::optional<Address> address = url_library().address_of(url, ".");
   if (!folder || !address || address->origin.empty() || holds_any(base_url, "?#")) {
     throw UsageError(
         "--base-url must be the folder's address, such as https://example.org/docs/ or /docs/, not " +
@@ -75,7 +75,7 @@ class PageReader {
     std::string base = root_.url + escaped_path(label);
     if (found.base) {
       const std::string_view href = decoder_.decoded(*found.base, found.charset);
-      base = joined_url(base, reference_of(href.substr(0, href.find('#')), base)).value_or(base);
+      base = url_library().joined_url(base, reference_of(href.substr(0, href.find('#')), base)).value_or(base);
     }
     move_to(std::move(base));
 
@@ -129,11 +129,11 @@ class PageReader {
     if (!root_.is_on_disk || !url.starts_with('/') || url.starts_with("//") || !base.starts_with("file:"))
       return url;
     const std::string top = "file:///";
-    return root_.url + joined_url(top, url).value_or(top).substr(top.size());
+    return root_.url + url_library().joined_url(top, url).value_or(top).substr(top.size());
   }
 
   End look_up(std::string_view href) const {
-    std::optional<Address> address = address_of(base_, reference_of(href, base_));
+    std::optional<Address> address = url_library().address_of(base_, reference_of(href, base_));
     if (!address) return {Fate::kBroken};
     if (address->origin.empty()) return {Fate::kNoLink};
     const std::vector<std::string>& top = root_.address.path;
