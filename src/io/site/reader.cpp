@@ -75,7 +75,8 @@ class PageReader {
     std::string base = root_.url + escaped_path(label);
     if (found.base) {
       const std::string_view href = decoder_.decoded(*found.base, found.charset);
-      base = url_library().joined_url(base, reference_of(href.substr(0, href.find('#')), base)).value_or(base);
+      base =
+          url_library().joined_url(base, reference_of(href.substr(0, href.find('#')), base)).value_or(base);
     }
     move_to(std::move(base));
 
