@@ -223,14 +223,14 @@ The rank of C is 0.641891891892, and it has 3 in-links
 
 TEST_F(Explain, ASavedGraphWithWeightsAndAnyThreadCountGiveTheSameJson) {
   write("g.txt", "a b 3\na c 1\nb a 1\na b 4\n");
-  const std::string json =
+  const std::string written =
       run("pr_gpu explain --weight 3 --beta 0.5 --seed a --node c -o why.json g.txt; cat why.json").out;
   // From a = 1/2 + (b + c)/2, b = 7a/16 and c = a/16.
-  EXPECT_THAT(json, HasSubstr("\"dead_ends\": {\n    \"count\": 1,\n    \"rank\": 0.0416666666"));
+  EXPECT_THAT(written, HasSubstr("\"dead_ends\": {\n    \"count\": 1,\n    \"rank\": 0.0416666666"));
   EXPECT_EQ(run("pr_gpu convert --weight 3 g.txt g.prg && "
                 "pr_gpu explain --beta 0.5 --seed a --node c --format json --threads 1 g.prg")
                 .out,
-            json);
+            written);
 }
 
 TEST_F(Explain, RanksThatHaveNotConvergedAreExplainedWithWhatIsLeftOver) {

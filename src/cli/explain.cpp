@@ -1,7 +1,6 @@
 // pr_gpu explain
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 
 #include "cli/study.h"
@@ -9,8 +8,6 @@
 #include "io/bytes/members.h"
 #include "io/bytes/source.h"
 #include "io/label_match.h"
-#include "io/label_spelling.h"
-#include "support/text.h"
 
 namespace pr_gpu::cli {
 namespace {
@@ -36,27 +33,6 @@ constexpr std::array kExplainOptions = {
     Option{"format", "F", "text or json (default: by the extension of -o, else text)"},
 };
 
-// Each once, in the order given.
-std::vector<NodeId> nodes_to_explain(const std::vector<std::string>& names, const Labels& labels) {
-  if (names.empty()) return {};
-  Labels wanted;
-  for (const std::string& name : names) {
-    std::string spelled;
-    append_tsv_label(name, spelled);
-    wanted.push_back(spelled);
-  }
-  const Buffer<NodeId> found = match_labels(wanted, labels);
-  std::vector<NodeId> nodes;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (found[i] == kNoNode) {
-      throw Error(fmt::format("{} is not a node; give one label, such as {}, after each --node",
-                              excerpt(names[i]), excerpt(labels[0])));
-    }
-    if (std::ranges::count(nodes, found[i]) == 0) nodes.push_back(found[i]);
-  }
-  return nodes;
-}
-
 Status run_explain(const Arguments& arguments) {
   const StudyOptions options = study_options("explain", arguments);
   const std::vector<std::string> names = arguments.texts("node");
@@ -64,7 +40,7 @@ Status run_explain(const Arguments& arguments) {
   const bool as_json = arguments.choice<bool>("format", {{"text", false}, {"json", true}})
                            .value_or(extension_of(without_compression(options.output)) == ".json");
   Study study(options);
-  const std::vector<NodeId> nodes = nodes_to_explain(names, study.labels());
+  const std::vector<NodeId> nodes = typed_nodes("--node", names, study.labels());
   study.build();
 
   const SolveOptions& model = study.model();

@@ -76,8 +76,7 @@ void SurfOptions::check() const {
 }
 
 Ranking Estimate::ranking(const Labels& labels, std::size_t top) const {
-  top = std::min(top, ranks.size());
-  return ranking_of(leaders_among(ranks, top), labels, top, {});
+  return highest_of(ranks, &labels, top, {});
 }
 
 Estimate surf(EdgeList edges, const SurfOptions& options, const SurfObserver& observer) {

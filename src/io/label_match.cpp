@@ -1,12 +1,15 @@
 #include "io/label_match.h"
 
 #include <atomic>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "graph/dictionary.h"
 #include "io/label_spelling.h"
+#include "pr_gpu/error.h"
 #include "support/parallel.h"
+#include "support/text.h"
 
 namespace pr_gpu {
 
@@ -33,6 +36,28 @@ Buffer<NodeId> match_labels(const Labels& wanted, const LabelTable& labels) {
   });
   for (NodeId& id : ids) id = node_of_id[id];
   return ids;
+}
+
+std::vector<NodeId> typed_nodes(std::string_view option, std::span<const std::string> typed,
+                                const LabelTable& labels) {
+  if (typed.empty()) return {};
+  Labels wanted;
+  for (const std::string& label : typed) {
+    std::string spelled;
+    append_tsv_label(label, spelled);
+    wanted.push_back(spelled);
+  }
+  const Buffer<NodeId> found = match_labels(wanted, labels);
+  std::vector<NodeId> nodes;
+  std::set<NodeId> seen;
+  for (std::size_t i = 0; i < typed.size(); ++i) {
+    if (found[i] == kNoNode) {
+      throw Error(excerpt(typed[i]) + " is not a node; give one label, such as " + excerpt(labels[0]) +
+                  ", after each " + std::string(option));
+    }
+    if (seen.insert(found[i]).second) nodes.push_back(found[i]);
+  }
+  return nodes;
 }
 
 }  // namespace pr_gpu

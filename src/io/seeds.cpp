@@ -1,6 +1,5 @@
 // From seeds, as a file or the command line names them, to teleport vectors.
 #include <algorithm>
-#include <map>
 #include <unordered_map>
 #include <utility>
 
@@ -8,7 +7,6 @@
 #include "io/bytes/unpack.h"
 #include "io/fields.h"
 #include "io/label_match.h"
-#include "io/label_spelling.h"
 #include "io/seed_rows.h"
 #include "pr_gpu/error.h"
 #include "support/limits.h"
@@ -69,23 +67,8 @@ Queries queries_in(const SeedFile& file, const LabelTable& labels) {
 }
 
 Query seeds_in(std::span<const std::string> seeds, const LabelTable& labels) {
-  Labels wanted;
-  for (const std::string& seed : seeds) {
-    std::string spelled;
-    append_tsv_label(seed, spelled);
-    wanted.push_back(spelled);
-  }
-  const Buffer<NodeId> nodes = match_labels(wanted, labels);
-  std::map<NodeId, double> once;
-  for (std::size_t i = 0; i < seeds.size(); ++i) {
-    if (nodes[i] == kNoNode) {
-      throw Error("the seed " + excerpt(seeds[i]) + " is not a node; give one label, such as " +
-                  excerpt(labels[0]) + ", after each --seed");
-    }
-    once[nodes[i]] = 1;
-  }
   Query weights;
-  for (const auto& [node, weight] : once) weights.push_back({node, weight});
+  for (const NodeId node : typed_nodes("--seed", seeds, labels)) weights.push_back({node, 1});
   return normalised_query(std::move(weights));
 }
 
