@@ -128,6 +128,7 @@ add_library(pagerank STATIC
   src/io/site/decoding.cpp
   src/io/site/page.cpp
   src/io/site/reader.cpp
+  src/io/site/recognition.cpp
   src/io/site/site.cpp
   src/io/site/tags.cpp
   src/io/table/dialect.cpp

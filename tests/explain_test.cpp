@@ -127,6 +127,9 @@ TEST(Grouping, AHostIsWithoutItsUserItsPortAndItsCase) {
   EXPECT_THAT(group_of_each(groups_by(GroupBy::kHost, labels)),
               ElementsAre("example.org", "example.org", "example.org", "[::1]", "(no host)", "(no host)",
                           "(no host)", "(no host)"));
+  EXPECT_THAT(
+      group_of_each(groups_by(GroupBy::kHost, labels_from({"A.org", "http://a.org#b/c", "a.", "3.5"}))),
+      ElementsAre("a.org", "a.org", "(no host)", "(no host)"));
 }
 
 TEST(Grouping, AFolderIsTheFirstBelowTheOneThatAllShare) {
@@ -134,6 +137,7 @@ TEST(Grouping, AFolderIsTheFirstBelowTheOneThatAllShare) {
     return group_of_each(groups_by(GroupBy::kFolder, labels_from(texts)));
   };
   EXPECT_THAT(folders({"index.html", "a/b/c", "a/d", "e?f/g"}), ElementsAre("/", "a/", "a/", "/"));
+  EXPECT_THAT(folders({"c#/a.html", "b.html"}), ElementsAre("c#/", "/"));
   EXPECT_THAT(folders({"/", "/a/b/c"}), ElementsAre("/", "/a/"));
   EXPECT_THAT(folders({"http://x.org/3/ab/c/d", "https://x.org/3/ac/", "https://x.org/3/a"}),
               ElementsAre("x.org/3/ab/", "x.org/3/ac/", "x.org/3/"));
@@ -244,6 +248,8 @@ TEST_F(Explain, LabelsCannotSteerATerminalOrBreakTheJson) {
   write("g.txt", "a\t\x1b[2J\xff\n");
   EXPECT_THAT(run("pr_gpu explain g.txt").out, HasSubstr("  \\x1b[2J"));
   EXPECT_THAT(run("pr_gpu explain --format json g.txt").out, HasSubstr("\"\\u001b[2J\xEF\xBF\xBD\""));
+  EXPECT_THAT(run(R"(printf 'a\t\xc3\xa9\xc2\x9b\xe2\x80\xae\xe2\x80\xa6\n' | pr_gpu explain)").out,
+              HasSubstr("é\\xc2\\x9b\\xe2\\x80\\xae…"));
 }
 
 TEST_F(Explain, WrongUsageIsNamedAndNoInputIsOverwritten) {

@@ -242,16 +242,30 @@ TEST_F(Links, ASeededSiteGivesTheSameBytesOnAnyThreadsAndRanksLikeItsList) {
 
 TEST_F(Links, AFolderOfPartsStaysOneBesideItsPagesOfNotes) {
   options = {};
-  put("index.html", "<a href=notes.html>");
+  put("index.html", "<a href=https://example.org/> <a href=#top>");
+  put("logo.png");
+  EXPECT_EQ(site_input().graph.labels.size(), 1U);
   put("notes.html");
-  EXPECT_EQ(edges_in(site_input().graph), drawn("index.html>notes.html"));
   put("part-0", "a b\n");
   put("part-1", "b c\n");
   EXPECT_EQ(edges_in(site_input().graph), drawn("a>b b>c"));
-  put("search.json", "{}");
-  EXPECT_EQ(edges_in(site_input().graph), drawn("index.html>notes.html"));
-  ASSERT_EQ(run("cd site; rm part-* search.json; echo 'a {}' >style.css").status, 0);
-  EXPECT_EQ(edges_in(site_input().graph), drawn("index.html>notes.html"));
+  put("figure.jpg");
+  expect_failure("pr_gpu site", 1, "may not be parts of one graph");
+}
+
+TEST_F(Links, LinkedPagesAreASiteUnlessWhatLiesBesideThemMayBeAGraph) {
+  options = {};
+  put("index.php", "<html><a href=notes.php>");
+  put("notes.php", "<html><a href=/>");
+  const auto both_ways = drawn("index.php>notes.php notes.php>index.php");
+  EXPECT_EQ(edges_in(site_input().graph), both_ways);
+  put("humans.txt", "a b\n");
+  EXPECT_EQ(edges_in(site_input().graph), both_ways);
+  ASSERT_EQ(run("cd site; mv index.php index.html; mv notes.php notes.html").status, 0);
+  expect_failure("pr_gpu site", 1, "give --input-format html for the pages, or --member");
+  EXPECT_EQ(parse_tsv(run("pr_gpu --member '*.txt' site").out).count("a"), 1U);
+  put("style.css");
+  EXPECT_EQ(parse_tsv(run("pr_gpu site").out).count("index.html"), 1U);
 }
 
 TEST_F(Links, ACheckpointIsOfThePagesNamesAndAddressToo) {

@@ -8,7 +8,8 @@
 #include "io/bytes/output_file.h"
 #include "io/bytes/source.h"
 #include "io/fields.h"
-#include "io/site/reader.h"
+#include "io/site/recognition.h"
+#include "io/site/site.h"
 #include "support/file.h"
 #include "support/text.h"
 

@@ -5,21 +5,22 @@
 #include <cctype>
 
 #include "graph/dictionary.h"
+#include "io/site/site.h"
 #include "support/text.h"
 
 namespace pr_gpu {
 namespace {
 
-// A URL or a path, without its query and its fragment.
+// A URL without its query and its fragment, or a path, whose folders may have a # in their names.
 struct LabelParts {
   std::string_view host;
   std::string_view path;
 
-  explicit LabelParts(std::string_view label) : path(label.substr(0, label.find_first_of("?#"))) {
+  explicit LabelParts(std::string_view label) : path(label.substr(0, label.find('?'))) {
     const std::size_t slash = path.find('/');
     if (slash == std::string_view::npos || !path.substr(slash).starts_with("//")) return;
-    if (slash > 0 && path[slash - 1] != ':') return;
-    path.remove_prefix(slash + 2);
+    if ((slash > 0 && path[slash - 1] != ':') || path.find('#') < slash) return;
+    path = path.substr(0, path.find('#')).substr(slash + 2);
     take_host();
   }
 
@@ -31,11 +32,12 @@ struct LabelParts {
     host = host.substr(0, host.find(':', host.find(']') + 1));
   }
 
-  // As "example.org/a" does, but not "index.html", "../a" or "3.11/a".
+  // As "example.org" and "example.org/a" do, but not "index.html", "../a" or "3.11/a".
   bool starts_with_host() const {
     const std::size_t slash = path.find('/');
     const std::size_t dot = path.rfind('.', slash);
-    return slash != std::string_view::npos && dot < slash && dot > 0 &&
+    return (slash != std::string_view::npos || !is_named_like_a_page(std::string(path))) &&
+           dot < std::min(slash, path.size() - 1) && dot > 0 &&
            std::isalpha(static_cast<unsigned char>(path[dot + 1])) != 0;
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <set>
 
 #include "explain/largest.h"
@@ -53,6 +54,7 @@ class Reporter {
       Report::Setting& stop = report_.stops[index];
       observer(stop.beta);
       stop.result = snapshot(stop.solution.steps, ranks_[index]);
+      stop.places = places_of_drawn(ranks_[index]);
       stop.origins = explainer_.origins(drawn_, ranks_[index], model_at(stop.beta), kSourcesShown);
       stop.walk = one_surfer(lotteries.walk(stop.beta), links_);
       record_power_steps(stop);
@@ -142,6 +144,26 @@ class Reporter {
       if (report_.links_among_drawn <= kMostDrawnLinks)
         report_.links.insert(report_.links.end(), round.begin(), round.end());
     }
+  }
+
+  // In the order of the command line's output.
+  std::vector<NodeId> places_of_drawn(std::span<const double> ranks) const {
+    const auto comes_first = [&](NodeId a, NodeId b) {
+      return ranks[a] != ranks[b] ? ranks[a] > ranks[b] : labels_[a] < labels_[b];
+    };
+    std::vector<NodeId> in_order = drawn_;
+    std::ranges::sort(in_order, comes_first);
+    const auto position = [&](NodeId node) {
+      return std::ranges::lower_bound(in_order, node, comes_first) - in_order.begin();
+    };
+    std::vector<NodeId> up_to(in_order.size());
+    for (NodeId node = 0; node < ranks.size(); ++node) {
+      if (!comes_first(in_order.back(), node)) ++up_to[position(node)];
+    }
+    std::inclusive_scan(up_to.begin(), up_to.end(), up_to.begin());
+    std::vector<NodeId> places(drawn_.size());
+    std::ranges::transform(drawn_, places.begin(), [&](NodeId node) { return up_to[position(node)]; });
+    return places;
   }
 
   Report::Snapshot snapshot(std::uint64_t step, std::span<const double> ranks) const {

@@ -45,7 +45,8 @@ struct Report {
     double beta = 0;
     Solution solution{};
     Snapshot result{};
-    std::vector<Origin> origins{};   // of the drawn nodes
+    std::vector<NodeId> places{};    // of the drawn nodes in the whole ranking, from 1
+    std::vector<Origin> origins{};   // of those too
     std::vector<double> deltas{};    // of each power step from the start
     std::vector<Snapshot> frames{};  // after some of those
     std::vector<Move> walk{};

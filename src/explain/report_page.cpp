@@ -135,6 +135,7 @@ class PageData {
         {"converged", stop.solution.converged},
         {"delta", stop.solution.last.delta},
         {"result", snapshot_json(stop.result, kAllDigits)},
+        {"places", stop.places},
         {"origins", json_rows(stop.origins, [&](const Origin& origin) { return origin_json(origin); })},
         {"deltas", stop.deltas},
         {"frames", json_rows(stop.frames,

@@ -17,6 +17,7 @@
 #include "io/saved_graph.h"
 #include "io/shaping.h"
 #include "io/site/reader.h"
+#include "io/site/recognition.h"
 #include "pr_gpu/error.h"
 #include "pr_gpu/vectors.h"
 #include "support/text.h"

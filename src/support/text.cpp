@@ -8,12 +8,33 @@
 #include <system_error>
 
 namespace pr_gpu {
+namespace {
+
+// Of a C1 control at the start of UTF-8, or of a character that overrides the direction of the text after it.
+std::size_t wide_control_bytes(std::string_view text) {
+  const auto is_within = [&](std::string_view first, std::string_view last) {
+    const std::string_view start = text.substr(0, first.size());
+    return start >= first && start <= last;
+  };
+  if (is_within("\xC2\x80", "\xC2\x9F")) return 2;
+  constexpr std::array kDirections = {'\xE2', '\x80', '\xAA', '\xE2', '\x80', '\xAE',
+                                      '\xE2', '\x81', '\xA6', '\xE2', '\x81', '\xA9'};
+  const auto mark = [&](std::size_t index) { return std::string_view(&kDirections[3 * index], 3); };
+  return is_within(mark(0), mark(1)) || is_within(mark(2), mark(3)) ? 3 : 0;
+}
+
+}  // namespace
 
 std::string printable(std::string_view text) {
   std::string shown;
-  for (const char c : text) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
     const auto byte = static_cast<unsigned char>(c);
-    if (c == '\t') {
+    if (const std::size_t length = wide_control_bytes(text.substr(at)); length > 0) {
+      for (const char part : text.substr(at, length))
+        shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(part));
+      at += length - 1;
+    } else if (c == '\t') {
       shown += "\\t";
     } else if (std::iscntrl(byte) != 0) {
       shown += fmt::format("\\x{:02x}", byte);

@@ -85,6 +85,17 @@ class ReportInABrowser(unittest.TestCase):
             self.browser.press("#beta", "ArrowRight")
         self.assertEqual(len(sizes), len(STOPS))
 
+    def test_a_drawn_node_has_its_place_in_the_whole_graph_at_every_stop(self) -> None:
+        rng = random.Random(2)
+        self.show("".join(f"{node} {rng.randrange(1500)}\n" for node in [*range(1500), *range(300)]).encode())
+        self.browser.press("#beta", "Home")
+        for beta in STOPS[:3]:
+            places = {label: f"{place:,}" for place, (label, _) in enumerate(self.ranking("--beta", beta), 1)}
+            shown = self.browser.each("#rows .place")
+            self.assertEqual(shown, [places[label] for label in self.browser.each("#rows span")])
+            self.assertNotEqual(shown[-1], str(len(shown)))
+            self.browser.press("#beta", "ArrowRight")
+
     def test_dead_ends_and_traps_are_marked(self) -> None:
         self.show(SITE)
         for mark, labels in {"dead-end": ["a/end"], "trapped": ["b/1", "b/2"]}.items():
@@ -149,7 +160,7 @@ class ReportInABrowser(unittest.TestCase):
         edges = "".join(f"{label}\t{rng.choice(labels)}\n" for label in labels for _ in range(4))
         self.show(edges.encode(), "--input-format", "edges", width=360)
         self.assertLess(self.page.stat().st_size, 3_000_000)
-        self.assertIn("the top 300 of 3,000 nodes", self.browser.each("#drawn")[0])
+        self.assertIn("300 of 3,000 nodes", self.browser.each("#drawn")[0])
         self.assertEqual([rank for _, rank in self.table()[:50]], [rank for _, rank in self.ranking("--top", 50)])
         self.assertIn("2,992 other groups", self.bars("#groups"))
         self.assertEqual(self.browser.each("html", "scrollWidth"), [360])

@@ -95,6 +95,8 @@ def test_wrong_arguments_are_named(options, words):
 
 def test_another_thread_runs_during_a_solve_and_ctrl_c_ends_it():
     graph = pr_gpu.Graph(BASE)
+    # A process that was started in the background ignores it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         graph.solve(iterations=10**12)

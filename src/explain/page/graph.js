@@ -10,7 +10,7 @@ const TRAIL_MOVES = 8;
 // A slight bend keeps a link apart from its reverse. It runs from rim to rim.
 function arc(from, to, curve = 0.12) {
   if (from === to) {
-    const reach = Math.min(8 + from.r, 44);
+    const reach = Math.min(8 + from.r, 1.2 * MARGIN);
     const [x, y] = [0.3 * from.r + 2, from.y - 0.97 * from.r];
     const [wide, top] = [x + reach / 2, y - reach];
     return `M${from.x - x},${y}C${from.x - wide},${top} ${from.x + wide},${top} ${from.x + x},${y - 2}`;
@@ -117,22 +117,23 @@ class GraphView {
     paint(0);
   }
 
-  // A label lies on a large circle, and below a small one.
+  // A label lies on its circle, unless it would hide that whole.
   placeLabel(spot, text) {
     const half = 3.4 * [...text].length;
     const x = Math.min(Math.max(spot.x, half), this.width - half);
-    return { x, y: half < spot.r || spot.r > 14 ? spot.y + 4 : spot.y + spot.r + 12, half };
+    return { x, y: half < spot.r || spot.r > 6 ? spot.y + 4 : spot.y + spot.r + 12, half };
   }
 
   // The highest nodes, as far as their labels do not touch.
   chooseLabels(spots, ranks, lit) {
     const taken = [];
+    const most = Math.min(MOST_LABELS, this.width / 45);
     const order = byRank(ranks).slice(0, 2 * MOST_LABELS);
     for (const node of lit === null ? order : [report.nodes[lit], ...order]) {
       const text = shortLabel(node);
       const box = this.placeLabel(spots[node.index], text);
       const touches = ({ x, y, half }) => Math.abs(x - box.x) < half + box.half + 4 && Math.abs(y - box.y) < 18;
-      if (taken.length < MOST_LABELS && !taken.some(touches)) taken.push({ ...box, text, index: node.index });
+      if (taken.length < most && !taken.some(touches)) taken.push({ ...box, text, index: node.index });
     }
     return taken;
   }

@@ -72,7 +72,7 @@ function update(change) {
   showGroups(snapshot);
   showDrains(snapshot);
   showChart(stop, frame ? frame.step : stop.deltas.length);
-  showTable(result, state.search, explained, (node) => update({ chosen: node }));
+  showTable(result, stop.places, state.search, explained, (node) => update({ chosen: node }));
   showOrigin(report.nodes[explained], result[explained], stop.origins[explained]);
   d3.select("#caption").text(frame ? describeStep(stop, frame.step) : walk.length > 0 ? describeWalk(walk) : "");
   graph.show({ stop, ranks, walk, lit: state.chosen });
@@ -83,7 +83,8 @@ function showHeadings() {
   const [lines, links] = [report.links.length, report.links_among_drawn];
   const drawn = [];
   if (report.nodes.length < nodes) {
-    drawn.push(`Drawn: the top ${report.nodes.length} of ${grouped(nodes)} nodes, with their whole-graph ranks.`);
+    const which = `the highest at β = ${report.stops[report.chosen].beta}, and the top ${report.leaders} at each stop`;
+    drawn.push(`Drawn: ${report.nodes.length} of ${grouped(nodes)} nodes (${which}), with their whole-graph ranks.`);
   }
   if (lines < links) drawn.push(`Lines: each node's largest in-links, ${grouped(lines)} of ${grouped(links)}.`);
   document.title = `PageRank of ${report.title}`;

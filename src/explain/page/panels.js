@@ -51,15 +51,15 @@ function showGroups(snapshot) {
 function showDrains(snapshot) {
   const { dead_ends: deadEnds, traps, trapped, without_in_links: unlinked } = report.size;
   const rows = [
-    [counted(deadEnds, "dead end"), snapshot.dead_ends, "They have no links out."],
+    [counted(deadEnds, "dead end"), snapshot.dead_ends, "A dead end has no links out."],
     [
       counted(traps, "trap") + (traps > 0 ? `, with ${counted(trapped, "node")}` : ""),
       snapshot.traps,
       report.nodes.some((node) => node.in_body)
         ? "One is the body of the graph, and is not marked."
-        : "Their links stay inside, so only a jump gets out.",
+        : "A trap's links stay inside; only a jump gets out.",
     ],
-    [`${counted(unlinked, "node")} without in-links`, snapshot.without_in_links, "No link leads to them."],
+    [`${counted(unlinked, "node")} without in-links`, snapshot.without_in_links, "No link leads to such a node."],
   ];
   const blocks = d3.select("#drains").selectAll("div").data(rows).join("div").text(null);
   const heads = blocks.append("strong");
@@ -68,11 +68,9 @@ function showDrains(snapshot) {
   blocks.append("p").attr("class", "note").text(([, , meaning]) => meaning);
 }
 
-function showTable(ranks, search, chosen, choose) {
+function showTable(ranks, places, search, chosen, choose) {
   const wanted = search.trim().toLowerCase();
-  const rows = byRank(ranks)
-    .map((node, place) => ({ ...node, place: place + 1 }))
-    .filter((node) => node.label.toLowerCase().includes(wanted));
+  const rows = byRank(ranks).filter((node) => node.label.toLowerCase().includes(wanted));
   const lines = d3.select("#rows").selectAll("tr").data(rows).join((enter) => {
     const line = enter.append("tr").attr("tabindex", 0);
     line.append("td").attr("class", "number place");
@@ -85,7 +83,7 @@ function showTable(ranks, search, chosen, choose) {
     .classed("chosen", (node) => node.index === chosen)
     .on("click", (node) => choose(node.index))
     .on("keydown", (node) => d3.event.key === "Enter" && choose(node.index));
-  lines.select(".place").text((node) => node.place);
+  lines.select(".place").text((node) => grouped(places[node.index]));
   lines.select("i").style("background", (node) => colourOf(node.group));
   lines.select("span").attr("title", (node) => node.label).text((node) => node.label);
   lines.select("em").text((node) => (node.out === 0 ? "dead end" : node.trapped ? "trap" : ""));

@@ -43,6 +43,12 @@ bool accompanies(const fs::path& path, const fs::path& graph) {
 
 }  // namespace
 
+bool is_passed_over(const std::string& path) {
+  const fs::path name = fs::path(without_compression(path)).filename();
+  return is_hidden(path) ||
+         std::ranges::any_of(kCompanions, [&](const char* pattern) { return matches(pattern, name); });
+}
+
 MemberChoice::MemberChoice(std::string container, std::string pattern)
     : container_(std::move(container)), pattern_(std::move(pattern)) {}
 
@@ -53,7 +59,7 @@ bool MemberChoice::takes(const std::string& path) {
   if (!pattern_.empty()) {
     if (!matches(pattern_.c_str(), path) && !matches(pattern_.c_str(), fs::path(path).filename()))
       return false;
-  } else if (std::ranges::any_of(kCompanions, [&](const char* pattern) { return matches(pattern, name); })) {
+  } else if (is_passed_over(path)) {
     return false;
   } else if (name.extension() != ".v") {
     if (first_.empty()) first_ = path;

@@ -28,6 +28,9 @@ class MemberChoice {
   bool any_ = false;
 };
 
+// Whether a path within a folder is hidden, or only accompanies a graph.
+bool is_passed_over(const std::string& path);
+
 // Visits the paths within a folder of the files at any depth, in no order, until `visit` returns false.
 // Hidden folders are not entered.
 void for_each_file(const std::string& folder, const std::function<bool(std::string)>& visit);

@@ -9,7 +9,6 @@
 #include <unordered_map>
 
 #include "io/bytes/input_file.h"
-#include "io/bytes/members.h"
 #include "io/bytes/unpack.h"
 #include "io/fields.h"
 #include "io/formats/formats.h"
@@ -174,8 +173,13 @@ void report_links(std::span<LinkTally> tallies, Reading& reading) {
     std::ranges::transform(all.counts, tally.counts, all.counts.begin(), std::plus());
   }
   std::vector<std::string>& notes = reading.report.notes;
-  notes.push_back(counted(all[Fate::kBroken], "broken link") +
-                  (all.first_broken.empty() ? "" : " (such as " + all.first_broken + ")"));
+  const bool may_lie_deeper = all[Fate::kEdge] < all[Fate::kBroken] && reading.options().base_url.empty();
+  notes.push_back(
+      counted(all[Fate::kBroken], "broken link") +
+      (all.first_broken.empty()
+           ? ""
+           : " (such as " + all.first_broken +
+                 (may_lie_deeper ? "; give --base-url if the site is served below its host's root)" : ")")));
   const bool needs_address = all[Fate::kEdge] < all[Fate::kOutside] && reading.options().base_url.empty();
   notes.push_back(counted(all[Fate::kOutside], "outside link") +
                   (needs_address ? " (give --base-url if the site links to itself by its address)" : ""));
@@ -183,42 +187,7 @@ void report_links(std::span<LinkTally> tallies, Reading& reading) {
   reading.note(all[Fate::kNofollow], "nofollow link", " dropped");
 }
 
-// No graph comes in these.
-bool is_web_asset(const std::string& path) {
-  constexpr std::array<std::string_view, 9> kExtensions = {".css", ".js",  ".svg",  ".jpg",  ".jpeg",
-                                                           ".gif", ".ico", ".webp", ".woff2"};
-  constexpr std::array<std::string_view, 3> kNames = {"robots.txt", "sitemap.xml", "CNAME"};
-  return std::ranges::count(kExtensions, extension_of(path)) > 0 || std::ranges::count(kNames, path) > 0;
-}
-
 }  // namespace
-
-bool is_site(const std::string& path, const ReadOptions& options) {
-  std::error_code failure;
-  if (path == "-" || !fs::is_directory(path, failure)) return false;
-  if (!options.format.empty()) return options.format == "html";
-  if (!options.base_url.empty()) return true;
-  if (!options.members.empty()) return false;
-  std::size_t pages = 0;
-  bool has_assets = false;
-  bool has_others = false;
-  for_each_file(path, [&](const std::string& file) {
-    if (is_named_like_a_page(file)) {
-      ++pages;
-    } else {
-      (is_web_asset(file) ? has_assets : has_others) = true;
-    }
-    return pages < 2 || !has_assets;
-  });
-  // One page beside other files is their README.
-  if (pages == 0 || (pages == 1 && has_others)) return false;
-  if (has_assets || !has_others) return true;
-  try {
-    return files_in(path, "").empty();
-  } catch (const Error&) {
-    return true;
-  }
-}
 
 void read_site(const Site& site, Reading& reading) {
   const ReadOptions& options = reading.options();

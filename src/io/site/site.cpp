@@ -24,6 +24,8 @@ constexpr std::array<std::string_view, 4> kPageExtensions = {".html", ".htm", ".
 constexpr std::array<std::string_view, 8> kScriptExtensions = {"",     ".php", ".asp", ".aspx",
                                                                ".jsp", ".cgi", ".cfm", ".pl"};
 
+}  // namespace
+
 bool is_page(const std::string& name, const std::string& file) {
   if (is_named_like_a_page(name)) return true;
   const std::string bare = name.substr(0, name.find('?'));
@@ -32,8 +34,6 @@ bool is_page(const std::string& name, const std::string& file) {
   std::array<char, 1024> start{};
   return starts_like_html({start.data(), open_file(file).read(0, start)});
 }
-
-}  // namespace
 
 bool is_named_like_a_page(const std::string& path) {
   return std::ranges::count(kPageExtensions, extension_of(path)) > 0;
@@ -145,8 +145,9 @@ Site::Entry Site::served_for(Entry folder, const std::string& name, const std::s
     }
     return Entry{};
   };
-  const Entry index = suffix.empty() ? first_page(inner, "index", kPageExtensions)
-                                     : first_page(inner, "index.html" + suffix, std::array{"", ".html"});
+  Entry index = suffix.empty() ? first_page(inner, "index", kPageExtensions)
+                               : first_page(inner, "index.html" + suffix, std::array{"", ".html"});
+  if (index.kind != Kind::kPage && suffix.empty()) index = first_page(inner, "index", kScriptExtensions);
   return index.kind == Kind::kPage ? index : first_page(folder, name + suffix, kPageExtensions);
 }
 

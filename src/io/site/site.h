@@ -11,6 +11,8 @@
 namespace pr_gpu {
 
 bool is_named_like_a_page(const std::string& path);
+// By its name or, where a mirror may have kept another, by the start of the regular file.
+bool is_page(const std::string& name, const std::string& file);
 
 class Site {
  public:
