@@ -123,7 +123,8 @@ def main() -> None:
     for path in options.graphs:
         edges, ratios = measure(path, options.runs)
         rows.append(ratios)
-        print(f"| {path.name.split('.')[0]} | {edges:,} |" + "".join(f" {ratio:.2f} |" for ratio in ratios), flush=True)
+        cells = [f"{ratio:.2f}" for ratio in ratios] + [""] * (4 - len(ratios))
+        print(f"| {path.name.split('.')[0]} | {edges:,} | {' | '.join(cells)} |", flush=True)
     columns = [[row[column] for row in rows if column < len(row)] for column in range(4)]
     means = "".join(f" {statistics.geometric_mean(column):.2f} |" for column in columns if column)
     print("| geometric mean | |" + means)

@@ -35,7 +35,7 @@ def _is_array(graph: object) -> bool:
 
 
 def _is_on_gpu(array: Any) -> bool:
-    is_tensor = hasattr(array, "__dlpack_device__") and hasattr(array, "shape") and not isinstance(array, np.ndarray)
+    is_tensor = not isinstance(array, np.ndarray) and hasattr(array, "__dlpack_device__") and hasattr(array, "shape")
     return is_tensor and array.__dlpack_device__()[0] not in _DLPACK_HOST
 
 
@@ -61,13 +61,22 @@ def _on_host(column: Any) -> Any:
     return np.array(column) if all(type(item) is int and abs(item) < 2**63 for item in items) else items
 
 
+def _native(array: Any) -> Any:
+    return array if array.dtype.isnative and array.flags.aligned else array.astype(array.dtype.newbyteorder("="))
+
+
+def _is_uint64(kind: Any) -> bool:
+    """PyTorch's types are not NumPy's."""
+    return kind == np.uint64 if isinstance(kind, np.dtype) else str(kind).endswith("uint64")
+
+
 def _as_weights(column: Any) -> Any:
     if _is_on_gpu(column):
         return column
     weights = _without_gaps(column)
     if weights.dtype.kind not in "biufO":
         raise TypeError(f"weights must be real numbers, not {weights.dtype}")
-    return np.require(weights, None if weights.dtype in (np.float32, np.int32, np.int64) else np.float64, "A")
+    return _native(weights if weights.dtype.kind in "iuf" and weights.itemsize in (4, 8) else weights.astype(float))
 
 
 def _as_integers(column: Any) -> Any:
@@ -78,7 +87,7 @@ def _as_integers(column: Any) -> Any:
         raise UsageError("a source or a target is missing, or is no whole number; drop those edges, or convert them")
     if column.dtype.kind not in "iu":
         return None
-    return np.require(column, column.dtype.newbyteorder("=") if column.itemsize >= 4 else np.int32, "A")
+    return _native(column if column.itemsize >= 4 else column.astype(np.int32))
 
 
 class _Converter:
@@ -245,7 +254,7 @@ class _Converter:
                 return _labelled(*_core.from_rows(self.declared(), rows, True, self.read))
         count = whole_or_none("nodes", nodes, 1, _MOST_NODES)
         edges = _core.from_arrays(ends + weights, count, self.read, self.threads)
-        kind = np.uint64 if any(str(column.dtype).endswith("uint64") for column in ends) else np.int64
+        kind = np.uint64 if any(_is_uint64(column.dtype) for column in ends) else np.int64
         return edges, lambda: Nodes(_core.take_numbers(edges).view(kind) if count is None else range(count))
 
 
