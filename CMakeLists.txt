@@ -10,6 +10,8 @@ option(PR_GPU_TESTS "Build the tests" OFF)
 option(PR_GPU_FUZZ "Build the readers' fuzzer, which needs Clang" OFF)
 option(PR_GPU_WERROR "Treat warnings as errors" OFF)
 option(PR_GPU_SANITIZE "Build the host code with AddressSanitizer and UBSan" OFF)
+option(CMAKE_UNITY_BUILD "Compile many sources at a time, which takes under half as long" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "How many")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -173,6 +175,7 @@ if(have_cuda)
   target_sources(pagerank PRIVATE ${tuned_kernels}
     kernels/arrays.cu kernels/build.cu kernels/ferry.cu kernels/node_order.cu kernels/order.cu kernels/surf.cu
     kernels/totals.cu)
+  keep_kernels_apart(pagerank)
 else()
   target_sources(pagerank PRIVATE kernels/absent.cpp)
 endif()

@@ -26,8 +26,8 @@ Timing time_runs(std::size_t runs, Run run) {
 
 class Trial {
  public:
-  Trial(const EdgeList& edges, const Contender& oracle, const SolveOptions& options, std::size_t runs)
-      : edges_(edges), options_(options), runs_(runs) {
+  Trial(const EdgeList& edges, const Contender& oracle, SolveOptions options, std::size_t runs)
+      : edges_(edges), options_(std::move(options)), runs_(runs) {
     double seconds = 0;
     const std::unique_ptr<Backend> backend = build(oracle, seconds);
     size_ = backend->size();

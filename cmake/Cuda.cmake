@@ -42,3 +42,10 @@ message(STATUS "CUDA architectures: ${CMAKE_CUDA_ARCHITECTURES}")
 # CMake before 3.25.2 does not know that nvcc has C++20, and would add an older standard of its own.
 set(CMAKE_CUDA_STANDARD_DEFAULT "")
 add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--extended-lambda;-lineinfo>")
+
+# From 3.31 on, CMake's unity build would join CUDA sources too, and a sweep replaces them one by one.
+function(keep_kernels_apart target)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cu$")
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()

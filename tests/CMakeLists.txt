@@ -43,7 +43,6 @@ target_link_libraries(pr_gpu_tests PRIVATE generators ${gumbo_LIBRARY} GTest::gm
 target_compile_definitions(pr_gpu_tests PRIVATE PROGRAM_DIR="${PROJECT_BINARY_DIR}" DATA_DIR="${PROJECT_SOURCE_DIR}/data"
   SAVED_DIR="${CMAKE_CURRENT_SOURCE_DIR}/saved")
 # Compiling the tests takes longer than running them.
-set_target_properties(pr_gpu_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
 target_compile_options(pr_gpu_tests PRIVATE -O1)
 add_dependencies(pr_gpu_tests pr_gpu pr_gpu_bench)
 

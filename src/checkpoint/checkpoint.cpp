@@ -187,6 +187,11 @@ auto Checkpoint::unless_damaged(Read read) const {
   }
 }
 
+SolveState Checkpoint::sound_state(const std::filesystem::path& path, NodeId nodes) const {
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of a returned std::function
+  return unless_damaged([&] { return read_state(path, nodes); });
+}
+
 Input Checkpoint::read_copy(const ReadOptions& options) const {
   const nlohmann::json& copy = manifest_->at("copy");
   const std::string path = path_of("prg");
@@ -202,9 +207,7 @@ Input Checkpoint::read_copy(const ReadOptions& options) const {
   copy.at("files").get_to(input.files);
   copy.at("counts").get_to(input.counts);
   if (options.stored_ranks)
-    input.stored_ranks = unless_damaged([&] {
-                           return read_state(path_of("start"), input.stored->nodes);
-                         }).ranks(0, input.stored->nodes);
+    input.stored_ranks = sound_state(path_of("start"), input.stored->nodes).ranks(0, input.stored->nodes);
   return input;
 }
 
@@ -225,7 +228,7 @@ Keeper& Checkpoint::keeper(std::size_t solve) {
 
 std::optional<SolveState> Checkpoint::load(NodeId nodes) {
   if (!std::filesystem::exists(state_)) return std::nullopt;
-  return unless_damaged([&] { return read_state(state_, nodes); });
+  return sound_state(state_, nodes);
 }
 
 double Checkpoint::now() const {

@@ -51,6 +51,7 @@ class Checkpoint final : private Keeper {
   void read_manifest();
   template <class Read>
   auto unless_damaged(Read read) const;
+  SolveState sound_state(const std::filesystem::path& path, NodeId nodes) const;
   void write_copy(Input input);
   Input read_copy(const ReadOptions& options) const;
   void remove_contents(std::error_code& failure) const;

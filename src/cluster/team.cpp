@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <climits>
+#include <cstdio>
 #include <set>
 
 #include "support/module.h"
@@ -65,17 +65,17 @@ void Team::meet(std::string_view command) {
   size_on_machine_ = static_cast<int>(std::ranges::count(hosts, hosts[index()]));
 }
 
-std::optional<std::string> Team::take_roll(const std::string_view* why_leaving) {
+std::optional<Team::Message> Team::take_roll(const std::string_view* why_leaving) noexcept {
   const int leaver = mpi_.least(why_leaving != nullptr ? index() : size());
   if (leaver == size()) return std::nullopt;
   is_disbanded_ = true;
-  std::array<char, 2048> message{};
+  Message message{};
   if (why_leaving != nullptr) {
-    fmt::format_to_n(message.data(), message.size() - 1, "process {} on {}: {}", index(), host_name().data(),
-                     *why_leaving);
+    std::snprintf(message.data(), message.size(), "process %d on %s: %.*s", index(), host_name().data(),
+                  static_cast<int>(why_leaving->size()), why_leaving->data());
   }
   mpi_.broadcast(message.data(), message.size(), leaver);
-  return message.data();
+  return message;
 }
 
 void Team::leave(std::string_view why) {
@@ -84,7 +84,7 @@ void Team::leave(std::string_view why) {
 
 void Team::call_roll() {
   if (is_disbanded_) throw Disbanded("the other processes have ended");
-  if (const std::optional<std::string> why = take_roll(nullptr)) throw Disbanded(*why);
+  if (const std::optional<Message> why = take_roll(nullptr)) throw Disbanded(why->data());
 }
 
 void Team::share_bytes(std::span<std::byte> bytes) {

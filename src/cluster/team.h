@@ -4,6 +4,7 @@
 // whatever the others are about to do, and they all throw Disbanded. So no error can leave one waiting.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -102,10 +103,13 @@ class Team {
   }
 
  private:
+  using Message = std::array<char, 2048>;
+
   Shares only(int process, std::uint64_t count) const;
   void call_roll();
-  // Returns why the first process that is leaving does, if any is.
-  std::optional<std::string> take_roll(const std::string_view* why_leaving);
+  // Returns why the first process that is leaving does, if any is. It allocates nothing, since the
+  // reason may be that memory ran out.
+  std::optional<Message> take_roll(const std::string_view* why_leaving) noexcept;
   void share_bytes(std::span<std::byte> bytes);
 
   const MpiLibrary& mpi_;
