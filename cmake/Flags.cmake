@@ -12,5 +12,7 @@ endif()
 if(PR_GPU_SANITIZE)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-D_GLIBCXX_ASSERTIONS;-DPR_GPU_SANITIZE>")
+  # These guard against bad pointers, most of which AddressSanitizer reports too, and are slow to compile.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=null,object-size,pointer-overflow,vptr>")
   add_link_options(-fsanitize=address,undefined)
 endif()

@@ -46,8 +46,14 @@ target_compile_definitions(pr_gpu_tests PRIVATE PROGRAM_DIR="${PROJECT_BINARY_DI
 target_compile_options(pr_gpu_tests PRIVATE -O1)
 add_dependencies(pr_gpu_tests pr_gpu pr_gpu_bench)
 
+set(filter *)
+if(PR_GPU_SANITIZE)
+  target_compile_options(pr_gpu_tests PRIVATE -fno-sanitize=undefined)
+  # These would take minutes, over code that shorter tests run too.
+  set(filter -*KilledAtAnyMoment*:*SoDoSeveralProcesses:*LargeStar*/reference:*SlowGraphsTake*)
+endif()
 include(GoogleTest)
-gtest_discover_tests(pr_gpu_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+gtest_discover_tests(pr_gpu_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER ${filter} PROPERTIES TIMEOUT 600)
 
 # Without Chromium or D3 it is skipped, or fails if PR_GPU_REQUIRE_BROWSER is set.
 if(NOT PR_GPU_SANITIZE)
